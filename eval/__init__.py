@@ -1,0 +1,1 @@
+"""Comparing with gold, result tables and benchmarks."""

@@ -1,0 +1,1 @@
+"""Named rules that remove or repair projected annotations."""

@@ -1,0 +1,1 @@
+"""Carry semantic roles and discourse trees from English to Russian."""

@@ -1,0 +1,3 @@
+from perenos.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""HTML and SVG views of roles, links and trees."""

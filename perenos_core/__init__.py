@@ -1,0 +1,1 @@
+"""What every task shares: words, syntax, corpora, the encoder, training and model files."""

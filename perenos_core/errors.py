@@ -1,0 +1,20 @@
+"""Faults that a user can mend. Each message gives the value found and the remedy."""
+
+from pathlib import Path
+
+
+class PerenosError(Exception):
+    """Base of every fault that is reported without a traceback."""
+
+
+class InputError(PerenosError):
+    """A file or value that cannot be used as it is."""
+
+    def __init__(self, message: str, path: Path | str | None = None, line: int | None = None) -> None:
+        self.message, self.path, self.line = message, path, line
+        place = ":".join(str(part) for part in (path, line) if part is not None)
+        super().__init__(f"{place}: {message}" if place else message)
+
+
+class ResourceError(PerenosError):
+    """A model, corpus or optional library that is missing or does not fit."""

@@ -1,0 +1,84 @@
+"""Reading users' text files, and writing outputs whole or not at all."""
+
+import hashlib
+import os
+import re
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+import platformdirs
+
+from perenos_core.errors import InputError
+
+MAX_LINE_CHARACTERS = 20_000_000
+_NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
+
+
+def home() -> Path:
+    """The cache folder: `PERENOS_HOME`, or the platform's own."""
+    return Path(os.environ.get("PERENOS_HOME") or platformdirs.user_cache_dir("perenos")).expanduser()
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """Stream a UTF-8 file's lines without their ends. Blank lines at the end of the file are not lines."""
+    if not path.is_file():
+        found = "not a regular file" if path.exists() else "no such file"
+        raise InputError(f"{found}; give the path of a text file", path)
+    blanks: list[str] = []
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+            if bad := _NOT_TEXT.search(line):
+                byte = ord(bad[0]) & 0xFF
+                raise InputError(f"byte 0x{byte:02x} is not UTF-8 text; save the file as UTF-8", path, number)
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise InputError(f"a line of over {MAX_LINE_CHARACTERS:,} characters; split it", path, number)
+            line = line.removesuffix("\n")
+            if line.strip():
+                yield from blanks
+                blanks.clear()
+                yield line
+            else:
+                blanks.append(line)
+
+
+def read_text(path: Path) -> str:
+    """A whole UTF-8 file, with `\\n` between its lines."""
+    return "\n".join(read_lines(path))
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` if the block ends well, and vanishes if not."""
+    if path.is_dir():
+        raise InputError("a folder stands where this file should go; choose another name", path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def write_whole(path: Path) -> Iterator[TextIO]:
+    """Open a UTF-8 text file that appears only once it is complete."""
+    with staged(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        yield file
+
+
+def refuse_overwrite(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
+    """Stop if any output is one of the inputs, under whatever name or link."""
+    taken = {(stat.st_dev, stat.st_ino) for path in inputs if path and path.exists() for stat in [path.stat()]}
+    for output in outputs:
+        if output.exists() and (output.stat().st_dev, output.stat().st_ino) in taken:
+            raise InputError("this output would overwrite an input; choose another --out", output)
+
+
+def digest(path: Path) -> str:
+    """The SHA-256 of a file, in hexadecimal."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""Carrying annotations across a translation."""

@@ -1,0 +1,13 @@
+"""Word links."""
+
+from typing import NamedTuple
+
+
+class Link(NamedTuple):
+    """A source word and a target word that translate each other, both 0-based."""
+
+    source: int
+    target: int
+    confidence: float = 1.0
+    sure: bool = True
+    """False for a link that gold marks as only possible."""

@@ -1,0 +1,1 @@
+"""Discourse trees: types, formats, inventories and metrics."""

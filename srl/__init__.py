@@ -1,0 +1,1 @@
+"""Semantic roles: types, formats, rolesets, models and metrics."""

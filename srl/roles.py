@@ -1,0 +1,69 @@
+"""Predicates and their arguments. Indices are 0-based and ends are exclusive."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from perenos_core.sentence import Sentence, Span
+
+Origin = Literal["projected", "relabelled", "both"]
+_CORE = re.compile(r"A[0-5]")
+
+
+def is_core(role: str) -> bool:
+    """Whether a role is one of A0 to A5. References (R-A0) and continuations (C-A1) are not."""
+    return _CORE.fullmatch(role) is not None
+
+
+@dataclass(frozen=True, slots=True)
+class SourceRole:
+    """The source argument that a projected one came from."""
+
+    role: str
+    word: int
+    """Its head in the source sentence, or its first word where the source has no heads."""
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """One argument. It has a head, a span, or both."""
+
+    role: str
+    """In UP 2.0's spelling: `A0`, `AM-TMP`, `R-A0`, `C-A1`."""
+    head: int | None = None
+    span: Span | None = None
+    confidence: float | None = None
+    source: SourceRole | None = None
+    origin: Origin | None = None
+
+    @property
+    def extent(self) -> Span:
+        """The span, or the head alone where there is none."""
+        if self.span is not None:
+            return self.span
+        if self.head is None:
+            raise ValueError(f"argument {self.role} has neither a head nor a span")
+        return Span(self.head, self.head + 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Predicate:
+    """A predicate word with its roleset and arguments."""
+
+    word: int
+    roleset: str
+    arguments: tuple[Argument, ...] = ()
+    confidence: float | None = None
+    source: int | None = None
+    """The source predicate's word, for a projected predicate."""
+    origin: Origin | None = None
+    inventory: str | None = None
+    """Whose roleset this is (`propbank` or `rupb`), where an output can hold both."""
+
+
+@dataclass(slots=True)
+class Labelled:
+    """A sentence with its predicates, in word order and at most one a word."""
+
+    sentence: Sentence
+    predicates: list[Predicate] = field(default_factory=list)
