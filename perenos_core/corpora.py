@@ -1,0 +1,171 @@
+"""The registry of public corpora, and fetching them into the cache."""
+
+import hashlib
+import logging
+import os
+import re
+import shutil
+import tarfile
+import tempfile
+import tomllib
+import zlib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from xml.etree import ElementTree
+
+from filelock import FileLock
+
+from perenos_core import files
+from perenos_core.errors import InputError, ResourceError
+
+MAX_UNPACKED_BYTES = 500_000_000
+# Licences and read-me files are kept beside the data, outside the digest.
+_NOTICE = re.compile(r"(LICENSE|README)[^/\\:]*")
+_GLOB = {"*": r"[^/\\:]*", "**": r"[^\\:]*", "{": "(?:", ",": "|", "}": ")"}
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Some files of one commit of a GitHub repository."""
+
+    name: str
+    repository: str
+    commit: str
+    holds: str
+    licence: str
+    files: list[str]
+    """Patterns of paths: `*` stays within a folder, `**` does not, and `{a,b}` is either."""
+    size: int
+    """The bytes of those files, unpacked."""
+    digest: str
+    unchecked_element: str | None = None
+    """An XML element in which copies of the corpus differ, and which the digest leaves out."""
+
+    @property
+    def archive(self) -> str:
+        """The name under which GitHub serves the archive, and under which a mirror holds it."""
+        return f"{self.repository.partition('/')[2]}-{self.commit}.tar.gz"
+
+    @property
+    def url(self) -> str:
+        return f"https://github.com/{self.repository}/archive/{self.commit}.tar.gz"
+
+    @property
+    def folder(self) -> Path:
+        return files.home() / "corpora" / f"{self.name}-{self.digest[:12]}"
+
+
+@cache
+def registry() -> dict[str, Corpus]:
+    """Every corpus, by name."""
+    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {name: Corpus(name, **entry) for name, entry in entries.items()}
+
+
+def corpus(name: str) -> Corpus:
+    """The registry's entry for a name, in any letter case."""
+    if name.lower() not in registry():
+        raise InputError(f"no corpus is called {name!r}; choose from {', '.join(registry())}")
+    return registry()[name.lower()]
+
+
+def is_fetched(name: str) -> bool:
+    return corpus(name).folder.is_dir()
+
+
+def fetch(name: str) -> Path:
+    """The root of a corpus's repository in the cache, fetched and verified if it is not there yet."""
+    entry = corpus(name)
+    if not entry.folder.is_dir():
+        entry.folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(entry.folder.with_name(f".{entry.name}.lock")):
+            if not entry.folder.is_dir():
+                _install(entry)
+    return entry.folder
+
+
+def _install(entry: Corpus) -> None:
+    source = _source(entry)
+    with tempfile.TemporaryDirectory(prefix=f".{entry.name}-", dir=entry.folder.parent) as scratch:
+        root = Path(scratch, "root")
+        archive = source if isinstance(source, Path) else _download(entry, source, Path(scratch, "archive"))
+        try:
+            found = content_digest(entry, root, unpack(entry, archive, root))
+        except (tarfile.TarError, EOFError, zlib.error, ElementTree.ParseError) as error:
+            raise ResourceError(f"{source} is damaged ({error}); {_remedy(entry)}") from error
+        if found != entry.digest:
+            raise ResourceError(
+                f"{source}: the digest of {entry.name} is {found[:12]}, not {entry.digest[:12]}; "
+                f"{_remedy(entry)}"
+            )
+        root.rename(entry.folder)
+
+
+def _remedy(entry: Corpus) -> str:
+    return f"save {entry.url} as {entry.archive} in a folder, and set PERENOS_MIRROR to that folder"
+
+
+def _source(entry: Corpus) -> str | Path:
+    """The archive's URL, or its path in a mirror on disk."""
+    mirror = os.environ.get("PERENOS_MIRROR")
+    if not mirror:
+        return entry.url
+    if mirror.lower().startswith(("http://", "https://")):
+        return f"{mirror.rstrip('/')}/{entry.archive}"
+    path = Path(mirror).expanduser() / entry.archive
+    if not path.is_file():
+        raise ResourceError(f"the mirror {mirror} does not hold {entry.name}; {_remedy(entry)}")
+    return path
+
+
+def _download(entry: Corpus, url: str, path: Path) -> Path:
+    import pooch
+
+    _log.warning("Fetching %s (%.1f MB of data) from %s", entry.name, entry.size / 1e6, url)
+    try:
+        pooch.HTTPDownloader(timeout=60, chunk_size=1 << 16)(url, str(path), None)
+    except OSError as error:
+        raise ResourceError(f"could not download {url} ({error}); try again, or {_remedy(entry)}") from error
+    return path
+
+
+def unpack(entry: Corpus, archive: Path, root: Path) -> list[str]:
+    """Write the regular files that the entry names under `root`, and return their relative paths."""
+    globs = (re.findall(r"\*\*|.", pattern) for pattern in entry.files)
+    used = re.compile("|".join("".join(_GLOB.get(mark, re.escape(mark)) for mark in glob) for glob in globs))
+    names, size = [], 0
+    with tarfile.open(archive, "r|gz", encoding="utf-8") as tar:
+        for member in tar:
+            name = member.name.partition("/")[2]
+            if not member.isfile() or {"", ".", ".."} & set(name.split("/")):
+                continue
+            if used.fullmatch(name):
+                names.append(name)
+            elif not _NOTICE.fullmatch(name):
+                continue
+            if (size := size + member.size) > MAX_UNPACKED_BYTES:
+                raise tarfile.TarError(f"it unpacks to over {MAX_UNPACKED_BYTES:,} bytes")
+            content = tar.extractfile(member)
+            assert content is not None
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            with (root / name).open("wb") as file:
+                shutil.copyfileobj(content, file)
+    return names
+
+
+def content_digest(entry: Corpus, root: Path, names: list[str]) -> str:
+    """The SHA-256 of the names and contents of the files used, whatever else their archive held."""
+    whole = hashlib.sha256()
+    for name in sorted(names):
+        if entry.unchecked_element and name.endswith(".xml"):
+            text = ElementTree.canonicalize(
+                (root / name).read_text(encoding="utf-8", errors="replace"),
+                exclude_tags={entry.unchecked_element},
+            )
+            part = hashlib.sha256("".join(text.split()).encode()).hexdigest()
+        else:
+            part = files.digest(root / name)
+        whole.update(f"{part} {name}\n".encode(errors="surrogateescape"))
+    return whole.hexdigest()
