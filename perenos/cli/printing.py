@@ -1,0 +1,34 @@
+"""Printing results."""
+
+import json
+import textwrap
+
+from perenos_core.table import Table, format_cell
+
+_NOTE_WIDTH = 80
+
+
+def print_table(table: Table) -> None:
+    """Print a table as plain aligned text. No cell is cut or wrapped, however narrow the terminal."""
+    from rich.cells import cell_len
+
+    rows = [list(table.columns), *([format_cell(cell) for cell in row] for row in table.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    flush_right = [table.is_numeric(column) for column in range(len(widths))]
+    if table.title:
+        print(table.title)
+    for row in rows:
+        cells = []
+        for text, width, right in zip(row, widths, flush_right, strict=True):
+            padding = " " * (width - cell_len(text))
+            cells.append(padding + text if right else text + padding)
+        print("  ".join(cells).rstrip())
+    for paragraph in table.note.splitlines():
+        print(textwrap.fill(paragraph, _NOTE_WIDTH, break_long_words=False, break_on_hyphens=False))
+    print()
+
+
+def print_json(value: object) -> None:
+    """Print a result for another program to read."""
+    print(json.dumps(value, ensure_ascii=False, indent=2))

@@ -1,0 +1,39 @@
+"""Joining roles that are stored without their words to the treebank that has them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from perenos_core.conllu import is_conllu, read_conllu
+from perenos_core.errors import InputError
+from perenos_core.files import read_lines
+from perenos_core.sentence import Sentence
+from srl.roles import Labelled
+
+_REMEDY = "give the words of the release and split that the roles were made for"
+
+
+def join_words(roles: Iterable[Labelled], path: Path, words: Path) -> Iterator[Labelled]:
+    """Put each sentence's roles on the sentence at its place in `words`: CoNLL-U, or tokenised lines."""
+    for number, (labelled, sentence) in enumerate(zip_longest(roles, _sentences(words)), 1):
+        if labelled is None or sentence is None:
+            short, long = (path, words) if labelled is None else (words, path)
+            raise InputError(f"ends after {number - 1:,} sentences, but {long} goes on; {_REMEDY}", short)
+        masked = labelled.sentence
+        names = masked.comment("sent_id"), sentence.comment("sent_id")
+        if all(names) and names[0] != names[1]:
+            raise InputError(
+                f"sentence {names[0]!r} is {names[1]!r} in {words}; {_REMEDY}", path, masked.line
+            )
+        if len(masked.words) != len(sentence.words):
+            message = (
+                f"sentence {number:,} has {len(masked.words)} words, but {len(sentence.words)} in {words}"
+            )
+            raise InputError(f"{message}; {_REMEDY}", path, masked.line)
+        for word, blank in zip(sentence.words, masked.words, strict=True):
+            word.extra |= blank.extra
+        yield Labelled(sentence, labelled.predicates)
+
+
+def _sentences(path: Path) -> Iterator[Sentence]:
+    return read_conllu(path) if is_conllu(path) else (Sentence.of(line.split()) for line in read_lines(path))

@@ -1,0 +1,118 @@
+"""Universal Propositions 2.0: a predicate's roleset, heads and spans on its own row."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from perenos_core.conllu import COLUMNS, format_header, format_sentence, line_of
+from perenos_core.errors import InputError
+from perenos_core.sentence import Sentence, Span
+from srl.formats.names import normalise_role
+from srl.formats.notes import read_notes, with_notes
+from srl.heads import place_heads
+from srl.roles import Argument, Labelled, Predicate
+
+ROLE_COLUMNS = ("UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS")
+ITEM = re.compile(r"([^|]+?)\s*:\s*([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?")
+
+
+def parse_up2(sentence: Sentence, path: Path, columns: Sequence[str] = ROLE_COLUMNS) -> Labelled:
+    """Move the roles out of a sentence's three role columns and its MISC."""
+    predicates = []
+    for index, word in enumerate(sentence.words):
+        roleset, heads, spans = (word.extra.pop(name, "_") for name in columns)
+        try:
+            if roleset != "_":
+                arguments = _arguments(heads, spans, len(sentence.words))
+                predicates.append(read_notes(Predicate(index, roleset, arguments), word.misc))
+            elif heads != "_" or spans != "_":
+                found = spans if heads == "_" else heads
+                raise InputError(f"arguments {found[:40]!r} have no predicate; give its roleset in UP:PRED")
+        except InputError as error:
+            raise InputError(error.message, path, line_of(sentence, index)) from None
+        word.misc = with_notes(word.misc, None)
+    for row in sentence.other_rows:
+        if found := "".join(cell for name in columns if (cell := row.cells.pop(name, "_")) != "_"):
+            message = (
+                f"roles {found[:40]!r} on row {row.cells['ID']}, which is not a word; move them to a word"
+            )
+            raise InputError(message, path, sentence.line)
+    return Labelled(sentence, predicates)
+
+
+def _items(cell: str, n_words: int, example: str) -> Iterator[tuple[str, Span]]:
+    for item in cell.split("|"):
+        item = item.strip()
+        if item in ("", "_"):
+            continue
+        match = ITEM.fullmatch(item)
+        if match is None or (match[3] and "-" not in example) or re.search(r":\s*[0-9]", match[1]):
+            raise InputError(f"argument {item[:40]!r}; write this column as {example}")
+        first, last = int(match[2]), int(match[3] or match[2])
+        if first > last:
+            raise InputError(f"span {item[:40]!r} ends before it starts; give its first word, then its last")
+        if first < 1 or last > n_words:
+            message = f"argument {item[:40]!r} points outside a sentence of {n_words} words"
+            raise InputError(f"{message}; use word ids from 1 to {n_words}")
+        if (role := normalise_role(match[1])) != "V":
+            yield role, Span(first - 1, last)
+
+
+def _arguments(head_cell: str, span_cell: str, n_words: int) -> tuple[Argument, ...]:
+    heads = [(role, span.start) for role, span in _items(head_cell, n_words, "A0:1|A1:4")]
+    spans = list(_items(span_cell, n_words, "A0:1-1|A1:3-4"))
+    pairs = _pair(heads, spans)
+    arguments = [
+        Argument(role, head, spans[pairs[index]][1] if index in pairs else None)
+        for index, (role, head) in enumerate(heads)
+    ]
+    taken = set(pairs.values())
+    arguments += [
+        Argument(role, None, span) for index, (role, span) in enumerate(spans) if index not in taken
+    ]
+    if heads and len(arguments) > len(heads):
+        arguments.sort(key=lambda argument: argument.extent)
+    return tuple(arguments)
+
+
+def _pair(heads: list[tuple[str, int]], spans: list[tuple[str, Span]]) -> dict[int, int]:
+    """Each head's span. Position decides only where it agrees with label and containment throughout."""
+    if len(heads) == len(spans) and all(
+        role == label and span.covers(head) for (role, head), (label, span) in zip(heads, spans, strict=True)
+    ):
+        return {index: index for index in range(len(heads))}
+    return place_heads(heads, spans)
+
+
+def _columns(extra_columns: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([*COLUMNS, *ROLE_COLUMNS, *extra_columns]))
+
+
+def roles_header(extra_columns: Iterable[str] = ()) -> str:
+    """The first line of a role file, with its line end. Any of the 13 among `extra_columns` is ignored."""
+    return format_header(_columns(extra_columns))
+
+
+def format_roles(labelled: Labelled, extra_columns: Iterable[str] = ()) -> str:
+    """One sentence of a role file. Roles and notes that its words carried before are replaced."""
+    predicates = {predicate.word: predicate for predicate in labelled.predicates}
+    words = []
+    for index, word in enumerate(labelled.sentence.words):
+        predicate = predicates.get(index)
+        misc = with_notes(word.misc, predicate)
+        if predicate or word.extra or misc != word.misc:
+            word = replace(word, misc=misc, extra=word.extra | _role_cells(predicate))
+        words.append(word)
+    return format_sentence(replace(labelled.sentence, words=words), _columns(extra_columns))
+
+
+def _role_cells(predicate: Predicate | None) -> dict[str, str]:
+    if predicate is None:
+        return dict.fromkeys(ROLE_COLUMNS, "_")
+    arguments = predicate.arguments
+    heads = [f"{each.role}:{each.head + 1}" for each in arguments if each.head is not None]
+    spans = [
+        f"{each.role}:{each.span.start + 1}-{each.span.end}" for each in arguments if each.span is not None
+    ]
+    return dict(zip(ROLE_COLUMNS, (predicate.roleset, "|".join(heads), "|".join(spans)), strict=True))
