@@ -1,0 +1,28 @@
+"""Binarisation, by the rules that published parsers are trained and scored with."""
+
+from collections import deque
+from dataclasses import replace
+
+from rst.tree import Node
+
+
+def binarise(root: Node) -> Node:
+    """A binary copy of a tree. Each new node takes the confidence of the node that it is part of."""
+    return root.fold(_binary)
+
+
+def _binary(node: Node, children: list[Node]) -> Node:
+    rest = deque(children)
+    multinuclear = node.is_multinuclear
+    on_edu = not multinuclear and any(child.nucleus and child.is_edu for child in children)
+    peeled = []
+    while len(rest) > 2:
+        between_two = len(rest) == 3 and rest[1].nucleus and not on_edu
+        peeled.append(rest.popleft() if rest[-1].nucleus or between_two else rest.pop())
+    inner = list(rest)
+    for outer in reversed(peeled):
+        part = Node.over(inner, node.confidence)
+        if multinuclear:
+            part.relation = inner[0].relation
+        inner = [outer, part] if outer.start < part.start else [part, outer]
+    return replace(node, children=inner)
