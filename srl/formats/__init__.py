@@ -16,12 +16,20 @@ from srl.formats.up1 import parse_up1
 from srl.formats.up2 import ITEM, ROLE_COLUMNS, format_roles, parse_up2, roles_header
 from srl.roles import Labelled
 
-__all__ = ["extra_columns_of", "format_roles", "has_roles", "read_roles", "roles_header", "write_roles"]
+__all__ = [
+    "extra_columns_of",
+    "format_roles",
+    "has_roles",
+    "lacks_words",
+    "read_roles",
+    "roles_header",
+    "write_roles",
+]
 
-_Format = Literal["up2", "undeclared up2", "up1", "brackets"]
+_Format = Literal["up2", "undeclared up2", "up1", "flagged up1", "brackets"]
 _UNDECLARED_ROLES = tuple(undeclared(number) for number in (11, 12, 13))
 _ROLESET = re.compile(r"\S*[^\W\d]\S*\.([0-9]+|[A-Za-z]{2})")
-_SNIFFED_LINES = 20_000
+_SNIFFED_LINES, _SNIFFED_SENTENCES = 20_000, 20
 
 
 def _detect(path: Path) -> _Format | None:
@@ -32,10 +40,12 @@ def _detect(path: Path) -> _Format | None:
         return "up2"
     if columns != COLUMNS:
         return None
-    rows = (line.split("\t") for line in islice(read_lines(path), _SNIFFED_LINES) if line.count("\t") > 10)
+    rows = (line.split("\t") for line in islice(read_lines(path), _SNIFFED_LINES) if line.count("\t") >= 10)
     found: _Format | None = None
     for cells in rows:
-        if _ROLESET.fullmatch(cells[11 if cells[10] == "Y" else 10].strip()):
+        if cells[8] == "Y":
+            return "flagged up1"
+        if len(cells) > 11 and _ROLESET.fullmatch(cells[10].strip()):
             if len(cells) > 12 and any(ITEM.match(cell) for cell in cells[11:13]):
                 return "undeclared up2"
             found = "up1"
@@ -51,7 +61,7 @@ def extra_columns_of(path: str | Path) -> tuple[str, ...]:
     """A file's own columns: those that are neither CoNLL-U's ten nor its roles. Plain text has none."""
     path = Path(path)
     kind = _detect(path)
-    if kind == "up1" or not is_conllu(path):
+    if kind in ("up1", "flagged up1") or not is_conllu(path):
         return ()
     taken = COLUMNS + (_UNDECLARED_ROLES if kind == "undeclared up2" else ROLE_COLUMNS)
     return tuple(name for name in read_columns(path) if name not in taken)
@@ -60,8 +70,13 @@ def extra_columns_of(path: str | Path) -> tuple[str, ...]:
 def read_roles(path: str | Path, *, words: str | Path | None = None) -> Iterator[Labelled]:
     """Stream UP 2.0, UP 1.0 or PropBank brackets. `words` holds the sentences of a file that has roles alone."""
     path = Path(path)
-    sentences = _read(path)
-    return _with_own_words(sentences, path) if words is None else join_words(sentences, path, Path(words))
+    if words is not None:
+        return join_words(_read(path), path, Path(words))
+    if lacks_words(path):
+        raise InputError(
+            "roles without their words (stand-off); name the file that has them with --words", path
+        )
+    return _read(path)
 
 
 def _read(path: Path) -> Iterator[Labelled]:
@@ -70,22 +85,18 @@ def _read(path: Path) -> Iterator[Labelled]:
             return (parse_up2(sentence, path) for sentence in read_conllu(path))
         case "undeclared up2":
             return (parse_up2(sentence, path, _UNDECLARED_ROLES) for sentence in read_conllu(path))
-        case "up1":
-            return (parse_up1(sentence, path) for sentence in read_conllu(path))
+        case "up1" | "flagged up1" as kind:
+            return (parse_up1(sentence, path, flagged=kind != "up1") for sentence in read_conllu(path))
         case "brackets":
             return read_brackets(path)
     found = "CoNLL-U without role columns" if is_conllu(path) else "no roles in a known format"
     raise InputError(f"{found}; give UP 2.0 ({' '.join(ROLE_COLUMNS)}), UP 1.0 or PropBank brackets", path)
 
 
-def _with_own_words(sentences: Iterator[Labelled], path: Path) -> Iterator[Labelled]:
-    has_words = False
-    for labelled in sentences:
-        has_words = has_words or any(word.form != "_" for word in labelled.sentence.words)
-        if not has_words and (labelled.predicates or len(labelled.sentence.words) > 1):
-            message = "roles without their words (stand-off); name the treebank that has the words"
-            raise InputError(f"{message} with --words", path, labelled.sentence.line)
-        yield labelled
+def lacks_words(path: str | Path) -> bool:
+    """Whether a role file is stand-off: its first sentences have rows, but no word among them."""
+    sentences = islice(_read(Path(path)), _SNIFFED_SENTENCES)
+    return {word.form for labelled in sentences for word in labelled.sentence.words} == {"_"}
 
 
 def write_roles(path: str | Path, sentences: Iterable[Labelled]) -> None:

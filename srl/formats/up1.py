@@ -11,16 +11,17 @@ from srl.roles import Argument, Labelled, Predicate
 _FIRST = 11
 
 
-def _is_flag(cells: list[str]) -> bool:
-    return len(cells) > 1 and cells[0] == "Y"
+def parse_up1(sentence: Sentence, path: Path, *, flagged: bool = False) -> Labelled:
+    """Move the roles out of a sentence's columns past the tenth.
 
-
-def parse_up1(sentence: Sentence, path: Path) -> Labelled:
-    """Move the roles out of a sentence's columns past the tenth."""
-    rows = [list(word.extra.values()) or ["_"] for word in sentence.words]
+    A `flagged` file has no DEPS or MISC: a predicate has `Y` in column 9 and its roleset in column 10.
+    """
+    rows = []
+    for word in sentence.words:
+        rows.append([word.misc, *word.extra.values()] if flagged else list(word.extra.values()) or ["_"])
+        if flagged:
+            word.deps = word.misc = "_"
     places = [index for index, cells in enumerate(rows) if cells[0] != "_"]
-    if any(map(_is_flag, rows)):  # CoNLL-2009 puts a column of `Y` before the rolesets.
-        rows = [cells[1:] or ["_"] for cells in rows]
     arguments: list[list[Argument]] = [[] for _ in places]
     for index, (_, *labels) in enumerate(rows):
         if len(labels) < len(places) or any(label != "_" for label in labels[len(places) :]):

@@ -67,10 +67,9 @@ def _arguments(head_cell: str, span_cell: str, n_words: int) -> tuple[Argument, 
         Argument(role, head, spans[pairs[index]][1] if index in pairs else None)
         for index, (role, head) in enumerate(heads)
     ]
-    taken = set(pairs.values())
-    arguments += [
-        Argument(role, None, span) for index, (role, span) in enumerate(spans) if index not in taken
-    ]
+    # Where a label recurs, UP 2.0's own files repeat its first span, and so the later head has none.
+    taken = {spans[index] for index in pairs.values()}
+    arguments += [Argument(role, None, span) for role, span in spans if (role, span) not in taken]
     if heads and len(arguments) > len(heads):
         arguments.sort(key=lambda argument: argument.extent)
     return tuple(arguments)

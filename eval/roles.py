@@ -1,0 +1,129 @@
+"""A file of predicted roles against a file of gold ones."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from pathlib import Path
+
+from perenos_core.conllu import line_of
+from perenos_core.counts import Counts
+from perenos_core.errors import InputError
+from perenos_core.sentence import Sentence
+from perenos_core.spelling import fold
+from perenos_core.table import Cell, Table
+from srl.formats import lacks_words, read_roles
+from srl.matching import Unit
+from srl.metrics import UNITS, RoleScorer
+from srl.roles import Labelled
+
+
+def is_partial(gold: Iterable[Labelled]) -> bool:
+    """Whether gold is taken as partial when the user does not say: it is if no argument has a head."""
+    predicates = (predicate for labelled in gold for predicate in labelled.predicates)
+    return all(argument.head is None for predicate in predicates for argument in predicate.arguments)
+
+
+def check_same_words(gold: Sentence, other: Sentence, number: int, gold_path: Path) -> None:
+    """Refuse sentence `number` (from 1) unless it has gold's words, spelling apart.
+
+    A sentence with no words stands for an unusable pair, and passes.
+    """
+    if not other.words:
+        return
+    for index, forms in enumerate(zip_longest(gold.forms, other.forms)):
+        if None in forms or fold(forms[0]) != fold(forms[1]):
+            wanted, found = ("missing" if form is None else repr(form[:40]) for form in forms)
+            message = (
+                f"word {index + 1} of sentence {number:,} is {wanted} in gold and {found} in the prediction"
+            )
+            remedy = "predict on gold's own words, with --tokenized"
+            raise InputError(f"{message}; {remedy}", gold_path, line_of(gold, index))
+
+
+def score_roles(
+    gold: str | Path, predicted: str | Path, *, partial: bool | None = None, words: str | Path | None = None
+) -> RoleScorer:
+    """Score two role files with the same sentences. `words` holds the sentences of whichever is stand-off."""
+    gold, predicted = Path(gold), Path(predicted)
+    gold_words, predicted_words = (
+        words if words and lacks_words(path) else None for path in (gold, predicted)
+    )
+    scorer = RoleScorer(is_partial(read_roles(gold, words=gold_words)) if partial is None else partial)
+    pairs = zip_longest(read_roles(gold, words=gold_words), read_roles(predicted, words=predicted_words))
+    for number, (wanted, found) in enumerate(pairs, 1):
+        if wanted is None or found is None:
+            short, long = (gold, predicted) if wanted is None else (predicted, gold)
+            message = f"{number - 1:,} sentences, but {number + sum(1 for _ in pairs):,} in {long}"
+            raise InputError(f"{message}; give both files the same sentences", short)
+        check_same_words(wanted.sentence, found.sentence, number, gold)
+        scorer.add(wanted, found)
+    if not scorer.predicates.gold:
+        raise InputError("no predicate to score against; give the gold file first", gold)
+    return scorer
+
+
+def protocol_note(scorer: RoleScorer) -> str:
+    """The protocol in words, for the foot of a table."""
+    note = "Full gold: every predicate is scored."
+    if scorer.partial:
+        note = "Partial gold: only gold's predicates are scored (--full scores all)."
+    if not scorer.gold_has_heads:
+        note += " Gold has no heads: a head is right when it lies in a gold span."
+    return f"{note} Core is A0 to A5.\n{scorer.signature}"
+
+
+def _units(scorers: list[RoleScorer]) -> list[Unit]:
+    """Heads, spans or both: those that gold can judge and that some system has."""
+    return [
+        unit
+        for unit in UNITS
+        if any(scorer.arguments(unit).gold and scorer.arguments(unit).predicted for scorer in scorers)
+    ] or ["heads"]
+
+
+def _measures(scorer: RoleScorer, units: list[Unit]) -> dict[str, Counts]:
+    measures = {
+        f"{scope} {unit}{'' if labelled else ', unlabelled'}": scorer.arguments(
+            unit, core=scope == "Core", labelled=labelled
+        )
+        for scope in ("Core", "All")
+        for unit in units
+        for labelled in (True, False)
+    }
+    if "spans" in units:
+        measures["All spans, CoNLL-2005"] = scorer.joined_spans
+    return measures | {"Predicates": scorer.predicates, "Senses": scorer.senses}
+
+
+def _rows(systems: list[dict[str, Counts]], recall_only: str | None = None) -> list[list[Cell]]:
+    rows = []
+    for name in dict.fromkeys(name for system in systems for name in system):
+        scores = [system.get(name, Counts()) for system in systems]
+        row: list[Cell] = [name, scores[0].gold]
+        for counts in scores:
+            row += (
+                [None, counts.recall, None]
+                if name == recall_only
+                else [counts.precision, counts.recall, counts.f1]
+            )
+        if len(scores) > 1:
+            row.append(None if name == recall_only else scores[0].f1 - scores[1].f1)
+        rows.append(row)
+    return rows
+
+
+def role_tables(scorer: RoleScorer, against: RoleScorer | None = None) -> list[Table]:
+    """The summary, core arguments first, then each role. `against` adds a second system and the gain in F1."""
+    scorers = [scorer] if against is None else [scorer, against]
+    units = _units(scorers)
+    columns = ["Gold", "P", "R", "F1"] + (["Other P", "Other R", "Other F1", "Gain"] if against else [])
+    # Partial gold cannot say that a predicate is wrong, so precision would always be 100.
+    summary = _rows([_measures(each, units) for each in scorers], "Predicates" if scorer.partial else None)
+    tables = [
+        Table(
+            f"Roles in {scorer.sentences:,} sentences", ["Measure", *columns], summary, protocol_note(scorer)
+        )
+    ]
+    for unit in units:
+        rows = _rows([each.by_role(unit) for each in scorers])
+        tables.append(Table(f"{unit.capitalize()} by role", ["Role", *columns], rows))
+    return tables

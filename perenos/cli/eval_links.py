@@ -1,0 +1,44 @@
+"""`perenos eval links`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perenos.cli.app import eval_app
+from perenos.cli.printing import print_json, print_table
+
+
+@eval_app.command("links")
+def eval_links(
+    gold: Annotated[
+        Path, typer.Argument(help="Gold links: Pharaoh (i-j sure, ipj possible) or XL-WA's TSV.")
+    ],
+    predicted: Annotated[Path, typer.Argument(help="Predicted links, a line a pair.")],
+    against: Annotated[Path | None, typer.Option(help="A second prediction to compare with.")] = None,
+    one_based: Annotated[bool, typer.Option("--one-based", help="PREDICTED counts from 1.")] = False,
+    target_first: Annotated[bool, typer.Option("--target-first", help="PREDICTED is j-i.")] = False,
+    gold_one_based: Annotated[bool, typer.Option("--gold-one-based", help="GOLD counts from 1.")] = False,
+    gold_target_first: Annotated[bool, typer.Option("--gold-target-first", help="GOLD is j-i.")] = False,
+    against_one_based: Annotated[
+        bool, typer.Option("--against-one-based", help="The second prediction counts from 1.")
+    ] = False,
+    against_target_first: Annotated[
+        bool, typer.Option("--against-target-first", help="The second prediction is j-i.")
+    ] = False,
+    as_is: Annotated[bool, typer.Option("--as-is", help="Score even a file that looks misread.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print scores and counts as JSON.")] = False,
+) -> None:
+    """Score word links: precision, recall, F1 and AER."""
+    from eval.links import LinkFile, link_table, score_links
+
+    gold_file = LinkFile(gold, gold_one_based, gold_target_first, "--gold-")
+    scorer = score_links(gold_file, LinkFile(predicted, one_based, target_first), as_is=as_is)
+    other = None
+    if against is not None:
+        other_file = LinkFile(against, against_one_based, against_target_first, "--against-")
+        other = score_links(gold_file, other_file, as_is=as_is)
+    if as_json:
+        print_json(scorer.as_dict() | ({"against": other.as_dict()} if other else {}))
+    else:
+        print_table(link_table(scorer, other))

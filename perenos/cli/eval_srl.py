@@ -1,0 +1,39 @@
+"""`perenos eval srl`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perenos.cli.app import eval_app
+from perenos.cli.printing import print_json, print_table
+
+
+@eval_app.command("srl")
+def eval_srl(
+    gold: Annotated[Path, typer.Argument(help="Gold roles: UP 2.0, UP 1.0 or PropBank brackets.")],
+    predicted: Annotated[Path, typer.Argument(help="Predicted roles on the same words.")],
+    against: Annotated[Path | None, typer.Option(help="A second prediction to compare with.")] = None,
+    partial: Annotated[
+        bool | None,
+        typer.Option(
+            "--partial/--full",
+            help="Score only gold's predicates, or all. Default: partial if gold has no heads.",
+            show_default=False,
+        ),
+    ] = None,
+    words: Annotated[
+        Path | None, typer.Option(help="The treebank that has a stand-off file's words.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print scores and counts as JSON.")] = False,
+) -> None:
+    """Score predicates, senses, argument heads and spans."""
+    from eval.roles import role_tables, score_roles
+
+    scorer = score_roles(gold, predicted, partial=partial, words=words)
+    other = None if against is None else score_roles(gold, against, partial=scorer.partial, words=words)
+    if as_json:
+        print_json(scorer.as_dict() | ({"against": other.as_dict()} if other else {}))
+        return
+    for table in role_tables(scorer, other):
+        print_table(table)

@@ -1,0 +1,115 @@
+"""Matching one sentence's predicted arguments to its gold ones."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from perenos_core.sentence import Span
+from srl.heads import place_heads
+from srl.roles import Argument, Labelled
+
+Unit = Literal["heads", "spans"]
+Verdict = Literal["correct", "wrong role", "missed", "spurious"]
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A gold argument, a predicted one, or one of each at the same place."""
+
+    predicate: int
+    """The predicate's word."""
+    gold: Argument | None
+    predicted: Argument | None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.gold is None:
+            return "spurious"
+        if self.predicted is None:
+            return "missed"
+        return "correct" if self.gold.role == self.predicted.role else "wrong role"
+
+
+def scored_arguments(
+    gold: Labelled, predicted: Labelled, unit: Unit, *, partial: bool
+) -> Iterator[tuple[int, list[Argument], list[Argument]]]:
+    """Each predicate word that is scored, with its gold and predicted arguments that count in this unit."""
+    wanted, found = (
+        {
+            predicate.word: [argument for argument in predicate.arguments if argument.role != "C-V"]
+            for predicate in side.predicates
+        }
+        for side in (gold, predicted)
+    )
+    for word in sorted(wanted.keys() if partial else wanted.keys() | found.keys()):
+        gold_side, predicted_side = wanted.get(word, []), found.get(word, [])
+        if unit == "heads":
+            yield word, gold_side, [argument for argument in predicted_side if argument.head is not None]
+        else:
+            yield word, _with_spans(gold_side), _with_spans(predicted_side)
+
+
+def _with_spans(arguments: list[Argument]) -> list[Argument]:
+    return [argument for argument in arguments if argument.span is not None]
+
+
+def pair_arguments(
+    gold: Sequence[Argument], predicted: Sequence[Argument], unit: Unit, *, labelled: bool
+) -> dict[int, int]:
+    """The most pairs that one predicate's arguments allow, as places in `predicted` to places in `gold`."""
+
+    def label(argument: Argument) -> str:
+        return argument.role if labelled else ""
+
+    if unit == "heads":
+        heads = [(label(argument), _head_or_span(argument).start) for argument in predicted]
+        return place_heads(heads, [(label(argument), _head_or_span(argument)) for argument in gold])
+    free: dict[Hashable, list[int]] = defaultdict(list)
+    for place, argument in enumerate(gold):
+        free[label(argument), argument.span].append(place)
+    pairs = {}
+    for place, argument in enumerate(predicted):
+        if places := free[label(argument), argument.span]:
+            pairs[place] = places.pop()
+    return pairs
+
+
+def _head_or_span(argument: Argument) -> Span:
+    return argument.extent if argument.head is None else Span(argument.head, argument.head + 1)
+
+
+def match_arguments(
+    gold: Labelled, predicted: Labelled, *, partial: bool, unit: Unit = "heads"
+) -> list[Match]:
+    """What became of every scored argument of one sentence, predicate by predicate."""
+    matches = []
+    for word, wanted, found in scored_arguments(gold, predicted, unit, partial=partial):
+        for labelled in (True, False):
+            pairs = pair_arguments(wanted, found, unit, labelled=labelled)
+            matches += [Match(word, wanted[right], found[place]) for place, right in pairs.items()]
+            taken = set(pairs.values())
+            wanted = [argument for place, argument in enumerate(wanted) if place not in taken]
+            found = [argument for place, argument in enumerate(found) if place not in pairs]
+        matches += [Match(word, argument, None) for argument in wanted]
+        matches += [Match(word, None, argument) for argument in found]
+    return matches
+
+
+def differences(gold: Labelled, predicted: Labelled, *, partial: bool, unit: Unit = "heads") -> list[Match]:
+    """The matches of one sentence that are not correct."""
+    matches = match_arguments(gold, predicted, partial=partial, unit=unit)
+    return [match for match in matches if match.verdict != "correct"]
+
+
+def join_continuations(arguments: Sequence[Argument]) -> list[tuple[str, tuple[Span, ...]]]:
+    """Arguments as CoNLL-2005 counts them: `C-A1` is a further piece of the `A1` before it, or else an `A1`."""
+    joined: list[tuple[str, list[Span]]] = []
+    latest: dict[str, list[Span]] = {}
+    for argument in sorted(arguments, key=lambda argument: argument.extent):
+        role = argument.role.removeprefix("C-")
+        if role == argument.role or role not in latest:
+            latest[role] = []
+            joined.append((role, latest[role]))
+        latest[role].append(argument.extent)
+    return [(role, tuple(pieces)) for role, pieces in joined]
