@@ -1,0 +1,31 @@
+"""Grouping work so that memory stays bounded and padding stays small."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
+    """Consecutive runs whose sizes sum to about `budget`. Every item counts for at least 1."""
+    chunk: list[T] = []
+    total = 0
+    for item in items:
+        chunk.append(item)
+        total += max(1, size(item))
+        if total >= budget:
+            yield chunk
+            chunk, total = [], 0
+    if chunk:
+        yield chunk
+
+
+def by_length(lengths: Sequence[float], budget: float) -> list[list[int]]:
+    """Batches of indices of like length, each within `budget` once padded, or of a single item."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batches and (len(batches[-1]) + 1) * lengths[index] <= budget:
+            batches[-1].append(index)
+        else:
+            batches.append([index])
+    return batches

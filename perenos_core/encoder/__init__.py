@@ -1,0 +1,1 @@
+"""The shared multilingual encoder. Only this package knows about pieces and windows."""

@@ -1,0 +1,41 @@
+"""The frozen encoder's states on disk, so that training encodes its corpus once."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from perenos_core.batching import chunks
+from perenos_core.encoder.int8 import GRAPH_VERSION
+from perenos_core.encoder.model import Encoder, States
+from perenos_core.files import home, staged
+from perenos_core.progress import task
+
+_SHARD_WORDS = 12_000
+
+
+def cached_states(encoder: Encoder, sentences: Sequence[Sequence[str]], layers: Sequence[int]) -> list[States]:
+    """As `encoder.encode`, in half precision and mapped from disk. An interrupted call keeps its shards."""
+    result: list[States] = []
+    with task("Encoding", len(sentences)) as advance:
+        for shard in chunks(sentences, len, _SHARD_WORDS):
+            key = json.dumps([encoder.checkpoint.digest, encoder.int8 and GRAPH_VERSION, shard])
+            stem = hashlib.sha256(key.encode()).hexdigest()[:24]
+            paths = {layer: home() / "states" / f"{stem}-{layer}.npy" for layer in layers}
+            if missing := [layer for layer, path in paths.items() if not path.exists()]:
+                encoded = encoder.encode(shard, missing)
+                for layer in missing:
+                    _save(torch.cat([states[layer] for states in encoded]), paths[layer])
+            lengths = [len(sentence) for sentence in shard]
+            parts = [torch.from_numpy(np.load(path, mmap_mode="c")).split(lengths) for path in paths.values()]
+            result += [dict(zip(paths, vectors, strict=True)) for vectors in zip(*parts, strict=True)]
+            advance(len(shard))
+    return result
+
+
+def _save(vectors: torch.Tensor, path: Path) -> None:
+    with staged(path) as scratch, scratch.open("wb") as file:
+        np.save(file, vectors.half().numpy())

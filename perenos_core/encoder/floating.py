@@ -1,0 +1,24 @@
+"""The encoder's layers in floating point, through transformers: for CUDA, and as the reference for int8."""
+
+from collections.abc import Sequence
+
+import torch
+from transformers import AutoConfig, AutoModel
+
+from perenos_core.encoder.checkpoint import Checkpoint
+
+
+class FloatLayers:
+    def __init__(self, checkpoint: Checkpoint, depth: int, device: torch.device) -> None:
+        # Embeddings arrive ready made, so the model's own table only has to hold the padding row.
+        changes = {"num_hidden_layers": max(depth, 1), "vocab_size": checkpoint.config["pad_token_id"] + 3}
+        config = AutoConfig.for_model(**checkpoint.config | changes)
+        model = AutoModel.from_config(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
+        weights = {key: checkpoint.tensor(key) for key in model.state_dict() if "word_embeddings" not in key}
+        model.load_state_dict(weights, strict=False)
+        self._model, self._device = model.to(device, torch.float32).eval(), device
+
+    @torch.no_grad()
+    def __call__(self, embeddings: torch.Tensor, layers: Sequence[int]) -> list[torch.Tensor]:
+        output = self._model(inputs_embeds=embeddings.to(self._device), output_hidden_states=True)
+        return [output.hidden_states[layer].cpu() for layer in layers]

@@ -1,0 +1,99 @@
+"""Sentences in, a vector for each word and layer out."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+
+import torch
+
+from perenos_core.batching import by_length
+from perenos_core.encoder.checkpoint import BASE, Checkpoint
+from perenos_core.encoder.pieces import Splitter, windows
+from perenos_core.errors import InputError
+
+States = dict[int, torch.Tensor]
+"""One sentence's word vectors by layer, each (n_words, width). Layer 0 is the embeddings."""
+WINDOW = 254
+_Layers = Callable[[torch.Tensor, Sequence[int]], list[torch.Tensor]]
+
+
+def choose_device(name: str) -> torch.device:
+    """`cpu`, `cuda`, or `auto` for CUDA where there is one."""
+    if name not in {"auto", "cpu", "cuda"}:
+        raise InputError(f"unknown device {name!r}; use auto, cpu or cuda")
+    if name == "cuda" and not torch.cuda.is_available():
+        raise InputError("--device cuda was asked for, but torch finds no CUDA device; use --device cpu")
+    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+class Encoder:
+    """A frozen encoder that runs only as deep as it is asked to: int8 on a CPU, floating point on CUDA."""
+
+    def __init__(self, name: str = BASE, *, device: str = "auto", int8: bool = True) -> None:
+        self.device = choose_device(device)
+        self.int8 = int8 and self.device.type == "cpu"
+        self.checkpoint = Checkpoint(name)
+        self._splitter = Splitter(self.checkpoint)
+        positions = self.checkpoint.config["max_position_embeddings"] - self.checkpoint.first_position
+        self._window = min(WINDOW, positions - 2)
+        self._stacks: dict[int, _Layers] = {}
+
+    def encode(self, sentences: Sequence[Sequence[str]], layers: Iterable[int]) -> list[States]:
+        """Each word's vector is the mean of its pieces'. A sentence of any length, or of none, works."""
+        layers = sorted(set(layers))
+        words = [[self._splitter.split(word) for word in sentence] for sentence in sentences]
+        inputs, kept = [], []
+        for number, sentence in enumerate(words):
+            pieces = list(chain.from_iterable(sentence))
+            owners = [index for index, word in enumerate(sentence) for _ in word]
+            for start, end, keep_start, keep_end in windows(len(pieces), self._window):
+                inputs.append([self._splitter.opening, *pieces[start:end], self._splitter.closing])
+                rows = slice(1 + keep_start - start, 1 + keep_end - start)
+                kept.append((number, rows, owners[keep_start:keep_end]))
+        sums = [torch.zeros(len(layers), len(sentence), self.checkpoint.width) for sentence in words]
+        for index, vectors in self._run(inputs, layers):
+            number, rows, owners = kept[index]
+            # Pooling as a product is far quicker than index_add.
+            pooling = torch.zeros(owners[-1] - owners[0] + 1, len(owners))
+            shares = [1 / len(words[number][owner]) for owner in owners]
+            pooling[torch.tensor(owners) - owners[0], torch.arange(len(owners))] = torch.tensor(shares)
+            sums[number][:, owners[0] : owners[-1] + 1] += pooling @ vectors[:, rows]
+        return [dict(zip(layers, vectors, strict=True)) for vectors in sums]
+
+    def _run(self, inputs: list[list[int]], layers: list[int]) -> Iterable[tuple[int, torch.Tensor]]:
+        """Yield each input's index and its (n_layers, n_pieces, width) vectors."""
+        stack = self._stack(layers[-1])
+        # Batches of exactly one length need no padding, which could change a result's last bits.
+        alike = defaultdict(list)
+        for index, pieces in enumerate(inputs):
+            alike[len(pieces)].append(index)
+        budget = 256 if self.device.type == "cpu" else 16_384
+        batches = [
+            [indices[place] for place in batch]
+            for length, indices in sorted(alike.items(), reverse=True)
+            for batch in by_length([length] * len(indices), budget)
+        ]
+
+        def run(batch: list[int]) -> list[torch.Tensor]:
+            rows = self.checkpoint.rows([piece for index in batch for piece in inputs[index]])
+            return stack(rows.reshape(len(batch), -1, self.checkpoint.width), layers)
+
+        with ThreadPoolExecutor(torch.get_num_threads() if self.int8 else 1) as pool:
+            for batch, outputs in zip(batches, pool.map(run, batches), strict=True):
+                yield from zip(batch, torch.stack(outputs, dim=1), strict=True)
+
+    def _stack(self, depth: int) -> _Layers:
+        if depth > self.checkpoint.n_layers:
+            name, n_layers = self.checkpoint.name, self.checkpoint.n_layers
+            raise InputError(f"layer {depth} is needed, but {name} has {n_layers}; use a deeper encoder")
+        if depth not in self._stacks:
+            if self.int8:
+                from perenos_core.encoder.int8 import Int8Layers
+
+                self._stacks[depth] = Int8Layers(self.checkpoint, depth)
+            else:
+                from perenos_core.encoder.floating import FloatLayers
+
+                self._stacks[depth] = FloatLayers(self.checkpoint, depth, self.device)
+        return self._stacks[depth]

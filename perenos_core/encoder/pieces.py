@@ -1,0 +1,55 @@
+"""Words to pieces, and long runs of pieces to overlapping windows."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tokenizers import Tokenizer
+
+from perenos_core.encoder.checkpoint import Checkpoint
+from perenos_core.spelling import normalise
+
+MAX_PIECES_A_WORD = 24
+"""A word's vector is made of its first pieces: more of a long URL says nothing new."""
+_MAX_CHARACTERS = 100
+
+
+class Splitter:
+    """Splits each word on its own, so that every word has at least one piece and no piece has two words."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._tokenizer = Tokenizer.from_file(str(checkpoint.tokenizer_path))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self.opening, self.closing = self._tokenizer.encode("").ids
+        # A literal "[SEP]" or "<s>" in the text is text.
+        self._tokenizer.encode_special_tokens = True
+        unknown = [self._tokenizer.token_to_id(name) for name in ("[UNK]", "<unk>")]
+        self._unknown: int = next(piece for piece in unknown if piece is not None)
+        self.split = lru_cache(maxsize=50_000)(self._split)
+
+    def _split(self, word: str) -> Sequence[int]:
+        pieces = self._tokenizer.encode(normalise(word)[:_MAX_CHARACTERS], add_special_tokens=False).ids
+        return tuple(pieces[:MAX_PIECES_A_WORD]) or (self._unknown,)
+
+
+class Window(NamedTuple):
+    """Pieces `start` to `end` are encoded together, and `keep_start` to `keep_end` of them are kept."""
+
+    start: int
+    end: int
+    keep_start: int
+    keep_end: int
+
+
+def windows(n_pieces: int, size: int) -> list[Window]:
+    """Windows of at most `size` pieces that keep each piece once, with context on both sides of it."""
+    if n_pieces <= size:
+        return [Window(0, n_pieces, 0, n_pieces)] if n_pieces else []
+    context = size // 6
+    step = size - 2 * context
+    result = []
+    for keep in range(0, n_pieces, step):
+        start = min(max(0, keep - context), n_pieces - size)
+        result.append(Window(start, start + size, keep, min(keep + step, n_pieces)))
+    return result

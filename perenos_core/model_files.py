@@ -1,0 +1,76 @@
+"""A trained part on disk: a folder with `model.safetensors` (fp16) and `model.json`."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import nn
+
+from perenos_core.encoder.checkpoint import Checkpoint
+from perenos_core.errors import ResourceError
+from perenos_core.files import digest, read_text, staged, write_whole
+
+FORMAT_VERSION = 1
+FILES = ("model.safetensors", "model.json")
+
+
+@dataclass(frozen=True)
+class Card:
+    """Where a model came from, and how good it is."""
+
+    data: list[str]
+    licence: str
+    scores: dict[str, float]
+    command: str
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    """What `model.json` says of the weights beside it."""
+
+    kind: str
+    encoder: str
+    encoder_digest: str
+    config: dict[str, Any]
+    """The sizes and labels from which the network is rebuilt."""
+    card: Card
+
+    def save(self, folder: Path, model: nn.Module) -> None:
+        weights = {key: value.half().cpu().contiguous() for key, value in model.state_dict().items()}
+        with write_whole(folder / FILES[1]) as file, staged(folder / FILES[0]) as scratch:
+            save_file(weights, scratch)
+            record = {"format_version": FORMAT_VERSION, "weights_sha256": digest(scratch), **asdict(self)}
+            file.write(json.dumps(record, ensure_ascii=False, indent=1) + "\n")
+
+    @classmethod
+    def read(cls, folder: Path, kind: str) -> Self:
+        if not all((folder / name).is_file() for name in FILES):
+            raise ResourceError(f"{folder} is not a model; give the folder that holds {' and '.join(FILES)}")
+        try:
+            record = json.loads(read_text(folder / FILES[1]))
+            if (version := record.pop("format_version")) != FORMAT_VERSION:
+                raise ResourceError(f"{folder} has model format {version}, not {FORMAT_VERSION}; upgrade Perenos")
+            if record.pop("weights_sha256") != digest(folder / FILES[0]):
+                raise ResourceError(f"{folder}: the weights are not those that model.json names; copy both again")
+            described = cls(**record | {"card": Card(**record["card"])})
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ResourceError(f"{folder / FILES[1]} is damaged ({error!r}); copy it again") from error
+        if described.kind != kind:
+            raise ResourceError(f"{folder} holds a model of kind {described.kind!r}; give one of kind {kind!r}")
+        return described
+
+    def load_weights(self, folder: Path, model: nn.Module, checkpoint: Checkpoint) -> None:
+        """Fill `model`, refusing an encoder other than the one it was trained on: its output would be noise."""
+        if checkpoint.digest != self.encoder_digest:
+            raise ResourceError(
+                f"the {self.kind} in {folder} was trained on the encoder {self.encoder}, and {checkpoint.name}"
+                f" has other weights; use that encoder, or train a {self.kind} for this one"
+            )
+        try:
+            model.load_state_dict(load_file(folder / FILES[0]))
+        except (RuntimeError, SafetensorError) as error:
+            raise ResourceError(f"the weights in {folder} do not fit its model.json; copy both again") from error
+        model.eval()

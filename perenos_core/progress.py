@@ -1,0 +1,50 @@
+"""Progress of long work. Nothing is shown unless the command line, or a user, asks for it."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+log = logging.getLogger("perenos")
+_shown = ContextVar("progress_shown", default=False)
+
+
+@contextmanager
+def show_progress() -> Iterator[None]:
+    """Within the block, draw progress bars and print notes on standard error."""
+    from rich.console import Console
+
+    console = Console(stderr=True)
+
+    class Notes(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            console.print(record.getMessage(), markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+    handler, token, level = Notes(), _shown.set(console.is_terminal), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
+        log.removeHandler(handler)
+        _shown.reset(token)
+
+
+@contextmanager
+def task(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Yield a function that takes the number of steps just done. Only the outermost task has a bar."""
+    if not _shown.get():
+        yield lambda steps: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    token = _shown.set(False)
+    try:
+        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            identifier = bar.add_task(description, total=total)
+            yield lambda steps: bar.advance(identifier, steps)
+    finally:
+        _shown.reset(token)

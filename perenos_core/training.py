@@ -1,0 +1,151 @@
+"""The one training loop: seeded, resumable, with weight averaging and early stopping."""
+
+import copy
+import hashlib
+import json
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
+from torch import nn
+
+from perenos_core.errors import InputError
+from perenos_core.files import home, staged
+from perenos_core.progress import log, task
+
+Batch = TypeVar("Batch")
+Model = TypeVar("Model", bound=nn.Module)
+Model_contra = TypeVar("Model_contra", bound=nn.Module, contravariant=True)
+
+
+class Steps(Protocol[Model_contra, Batch]):
+    """What a task gives the loop."""
+
+    def identity(self) -> object:
+        """JSON that changes whenever the data or the task's settings do; it names the checkpoint."""
+
+    def batches(self, rng: random.Random) -> Sequence[Batch]:
+        """One epoch's batches, in the order to train on."""
+
+    def loss(self, model: Model_contra, batch: Batch) -> torch.Tensor: ...
+
+    def score(self, model: Model_contra) -> float:
+        """The score on development data; higher is better."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    learning_rate: float = 2e-3
+    weight_decay: float = 0.01
+    patience: int = 4
+    """Stop after this many epochs with no better development score."""
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        if self.epochs < 1:
+            raise InputError(f"cannot train for {self.epochs} epochs; give 1 or more")
+
+
+@dataclass
+class _Run:
+    """All that an interrupted run needs in order to go on as if unbroken."""
+
+    model: nn.Module
+    average: nn.Module
+    best: nn.Module
+    optimizer: torch.optim.Optimizer
+    scores: list[float] = field(default_factory=list)
+
+    def _modules(self) -> nn.Module:
+        return nn.ModuleDict({"model": self.model, "average": self.average, "best": self.best})
+
+    def save(self, path: Path) -> None:
+        tensors = dict(self._modules().state_dict())
+        for index, state in self.optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer.{index}.{name}": value for name, value in state.items()}
+        with staged(path) as scratch:
+            tensors = {key: value.cpu().contiguous().clone() for key, value in tensors.items()}
+            save_file(tensors, scratch, {"scores": json.dumps(self.scores)})
+
+    def load(self, path: Path) -> None:
+        with safe_open(path, "pt") as file:
+            self.scores = json.loads(file.metadata()["scores"])
+            tensors = {key: file.get_tensor(key) for key in list(file.keys())}
+        state: dict[int, dict[str, Any]] = {}
+        for key in [key for key in tensors if key.startswith("optimizer.")]:
+            _, index, name = key.split(".")
+            state.setdefault(int(index), {})[name] = tensors.pop(key)
+        self._modules().load_state_dict(tensors)
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
+
+
+def _checkpoint_path(model: nn.Module, identity: object, schedule: Schedule) -> Path:
+    key = hashlib.sha256(json.dumps([identity, asdict(schedule), repr(model)]).encode())
+    for weight in model.state_dict().values():
+        key.update(weight.cpu().numpy().tobytes())
+    return home() / "checkpoints" / f"{key.hexdigest()[:24]}.safetensors"
+
+
+def _train_epoch(run: _Run, steps: Steps[Any, Batch], schedule: Schedule) -> float:
+    epoch = len(run.scores)
+    # Seeding each epoch afresh is what lets a resumed run equal an unbroken one.
+    torch.manual_seed(schedule.seed * 10_000 + epoch)
+    batches = steps.batches(random.Random(schedule.seed * 10_000 + epoch))
+    parameters, averages = list(run.model.parameters()), list(run.average.parameters())
+    horizon, total = max(1.0, len(batches) * schedule.epochs / 25), 0.0
+    run.model.train()
+    with task(f"Epoch {epoch + 1}", len(batches)) as advance:
+        for number, batch in enumerate(batches):
+            step = epoch * len(batches) + number + 1
+            done = step / (len(batches) * schedule.epochs)
+            for group in run.optimizer.param_groups:
+                group["lr"] = schedule.learning_rate * min(done / 0.03, 1.0, 0.03 + (1 - done) / 0.6)
+            loss = steps.loss(run.model, batch)
+            run.optimizer.zero_grad()
+            torch.autograd.backward(loss)
+            nn.utils.clip_grad_norm_(parameters, 1.0)
+            run.optimizer.step()
+            with torch.no_grad():
+                for average, parameter in zip(averages, parameters, strict=True):
+                    average.lerp_(parameter, 1 / min(horizon, 1 + step / 8))
+            total += loss.item()
+            advance(1)
+    return total / max(1, len(batches))
+
+
+def fit(model: Model, steps: Steps[Model, Batch], schedule: Schedule) -> list[float]:
+    """Train `model`, leave the best epoch's averaged weights in it, and return each epoch's score.
+
+    A checkpoint is written to the cache after every epoch, and the same call resumes from it.
+    """
+    path = _checkpoint_path(model, steps.identity(), schedule)
+    optimizer = torch.optim.AdamW(model.parameters(), weight_decay=schedule.weight_decay, fused=True)
+    average = copy.deepcopy(model).eval()
+    run = _Run(model, average, copy.deepcopy(model), optimizer)
+    if path.exists():
+        run.load(path)
+        log.info("Resuming after epoch %d.", len(run.scores))
+    while len(run.scores) < schedule.epochs:
+        if run.scores and len(run.scores) - 1 - run.scores.index(max(run.scores)) >= schedule.patience:
+            break
+        started = time.monotonic()
+        loss = _train_epoch(run, steps, schedule)
+        with torch.no_grad():
+            score = steps.score(average)
+        if not run.scores or score > max(run.scores):
+            run.best.load_state_dict(average.state_dict())
+        run.scores.append(score)
+        run.save(path)
+        seconds = time.monotonic() - started
+        log.info("Epoch %d: loss %.4f, development score %.2f, %.0f s", len(run.scores), loss, score, seconds)
+    model.load_state_dict(run.best.state_dict())
+    model.eval()
+    path.unlink()
+    return run.scores
