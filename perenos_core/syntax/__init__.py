@@ -1,0 +1,32 @@
+"""Lemmas, tags and dependency trees for given words. The user's own columns always come first."""
+
+from functools import cache
+from typing import Literal, get_args
+
+from perenos_core.errors import InputError
+from perenos_core.syntax.base import Syntax
+
+__all__ = ["Syntax", "SyntaxName", "load_syntax"]
+
+SyntaxName = Literal["auto", "natasha", "stanza", "none"]
+
+
+@cache
+def load_syntax(name: str, lang: str) -> Syntax:
+    """A back end for a language, loaded once. `auto` is Natasha for Russian and `none` otherwise."""
+    name, lang = name.lower(), lang.lower()
+    if name not in get_args(SyntaxName):
+        raise InputError(
+            f"no syntax back end is called {name!r}; choose from {', '.join(get_args(SyntaxName))}"
+        )
+    if name == "stanza":
+        from perenos_core.syntax.stanza_syntax import StanzaSyntax
+
+        return StanzaSyntax(lang)
+    if name != "none" and lang == "ru":
+        from perenos_core.syntax.natasha_syntax import NatashaSyntax
+
+        return NatashaSyntax()
+    if name == "natasha":
+        raise InputError(f"Natasha parses Russian, not {lang!r}; use --syntax stanza or --syntax none")
+    return Syntax()

@@ -1,0 +1,88 @@
+"""The words that Natasha is shown: hyphenated words glued back, and invisible ones left out."""
+
+import re
+from collections.abc import Container
+from typing import NamedTuple
+
+from perenos_core.sentence import ROOT, Sentence
+from perenos_core.spelling import fold, is_punctuation, normalise
+from perenos_core.syntax.base import Analysis
+from perenos_core.syntax.morphology import is_known, readings
+
+_HYPHEN = re.compile("[\u00ad\u200b-\u200d]*[-‐‑][\u00ad\u200b-\u200d]*")
+_CLITICS = frozenset({"то", "либо", "нибудь", "ка", "таки"})
+_PREFIXES = frozenset({"кое", "экс", "вице", "пресс", "веб"})
+_ORDINAL = re.compile(r"\d+-(?:[йехмю]|го|му|ми|ти|[ыо][йехм]|ая|(?:лет|кратн|процентн)\w+)")
+_MAX_PARTS = 3
+
+
+class Unit(NamedTuple):
+    """What the parser takes for one word."""
+
+    text: str
+    main: int
+    """The word that bears the unit's analysis."""
+    others: tuple[int, ...] = ()
+    """The words that hang from it."""
+
+
+def units_of(sentence: Sentence, vocabulary: Container[str]) -> list[Unit]:
+    """Cover a sentence's words with units. `vocabulary` vouches for compounds that no dictionary lists."""
+    texts = [normalise(word.form) for word in sentence.words]
+    shown = [index for index, text in enumerate(texts) if text]
+    if not shown or any(word.head is not None for word in sentence.words):
+        return [Unit(text, index) for index, text in enumerate(texts)]
+    units: list[Unit] = []
+    position = covered = 0
+    while position < len(shown):
+        parts = shown[position : position + 2 * _MAX_PARTS - 1]
+        while len(parts) > 1 and not _is_compound([sentence.words[part].form for part in parts], vocabulary):
+            parts.pop()
+        position += len(parts)
+        end = shown[position] if position < len(shown) else len(texts)
+        main = parts[0] if len(parts) == 1 or _first_leads(texts[parts[0]], texts[parts[-1]]) else parts[-1]
+        others = tuple(index for index in range(covered, end) if index != main)
+        units.append(Unit("".join(texts[part] for part in parts), main, others))
+        covered = end
+    return units
+
+
+def _is_compound(forms: list[str], vocabulary: Container[str]) -> bool:
+    """Whether `a - b` is one word. The hyphen may as well be a dash, so this needs evidence."""
+    if len(forms) % 2 == 0 or not all(map(_HYPHEN.fullmatch, forms[1::2])):
+        return False
+    parts = [fold(form) for form in forms[::2]]
+    if not all(part.isalnum() for part in parts):
+        return False
+    glued = "-".join(parts)
+    if len(parts) == 2 and (parts[0] in _PREFIXES or parts[1] in _CLITICS - {"то", "либо"}):
+        return True
+    return glued in vocabulary or is_known(glued) or bool(_ORDINAL.fullmatch(glued))
+
+
+def _first_leads(first: str, last: str) -> bool:
+    """The first part leads in что-то, из-за, 5-го and город-герой; the last in северо-восток and кое-что."""
+    if fold(last) in _CLITICS or (first.isdigit() and len(last) <= 2):
+        return True
+    if fold(first) in _PREFIXES or not (readings(first) and readings(last) and is_known(first)):
+        return False
+    one, other = readings(first)[0], readings(last)[0]
+    return one.pos == other.pos and one.pos in ("NOUN", "PREP") and one.case == other.case
+
+
+def spread(sentence: Sentence, units: list[Unit], analyses: list[Analysis]) -> list[Analysis]:
+    """Turn the analyses of units, whose heads are units too, into those of the words."""
+    found = {}
+    for unit, analysis in zip(units, analyses, strict=True):
+        found[unit.main] = analysis._replace(
+            head=ROOT if analysis.head == ROOT else units[analysis.head].main
+        )
+        for index in unit.others:
+            key = fold(sentence.words[index].form)
+            if is_punctuation(key):
+                upos, deprel = "PUNCT", "punct"
+            else:
+                upos = "PART" if key in _CLITICS else analysis.upos
+                deprel = "compound" if index < unit.main else "flat" if upos in ("NOUN", "PROPN") else "fixed"
+            found[index] = Analysis(key or "_", upos, "_", unit.main, deprel)
+    return [found[index] for index in range(len(sentence.words))]

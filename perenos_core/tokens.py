@@ -1,0 +1,47 @@
+"""Words and sentences of plain text, as character spans of the text as it was given."""
+
+import re
+
+from perenos_core.sentence import Sentence, Span, Word
+from perenos_core.sentence_ends import sentence_spans
+from perenos_core.word_ends import english_ends, russian_ends
+
+_RUN = re.compile(r"\S+")
+
+
+def tokenise(text: str, lang: str) -> list[Span]:
+    """The tokens of a text. Every character but white space is in exactly one of them.
+
+    English is cut as EWT and PropBank cut it, and any other language by razdel's rules.
+    """
+    ends_of = english_ends if lang.lower() == "en" else russian_ends
+    spans = []
+    for run in _RUN.finditer(text):
+        start = offset = run.start()
+        for end in ends_of(run[0]):
+            spans.append(Span(start, offset + end))
+            start = offset + end
+    return spans
+
+
+def split_sentences(text: str, lang: str) -> list[Span]:
+    """The sentences of a text, without the white space between them. They part only at white space.
+
+    A blank line ends a sentence. So does a single line break, unless the text is hard-wrapped.
+    """
+    # razdel's rules part every full stop from its word, as a space-tokenised text may have done.
+    return sentence_spans(text, tokenise(text, "ru"), lang.lower())
+
+
+def sentence_of(line: str, lang: str, *, tokenized: bool) -> Sentence:
+    """One sentence of plain text. With `tokenized`, a word is a run of non-space characters."""
+    runs = line.split()
+    text = " ".join(runs)
+    if tokenized:
+        words = [Word(run) for run in runs]
+    else:
+        words = [
+            Word(text[start:end], misc="SpaceAfter=No" if text[end : end + 1].strip() else "_")
+            for start, end in tokenise(text, lang)
+        ]
+    return Sentence(words, [f"# text = {text}".rstrip()])
