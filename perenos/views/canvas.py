@@ -1,0 +1,125 @@
+"""SVG shapes and the measuring of text. Every user's string enters a picture through `escape`."""
+
+import html
+import re
+import unicodedata
+from collections import defaultdict
+from functools import lru_cache
+
+MARGIN = 14
+TILE = 2_000
+"""Shapes are grouped in strips this wide, so that a page can hide those that are out of sight."""
+
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_EMS = (
+    dict.fromkeys(" !',./:;I[\\]fijlt|’‘", 0.29)
+    | dict.fromkeys('"()*-`r{}гт“”', 0.42)
+    | dict.fromkeys("wжмшыю", 0.78)
+    | dict.fromkeys("MmфщМФЫ%", 0.89)
+    | dict.fromkeys("W@ЖШЩЮ—…№", 1.03)
+)
+
+
+def visible(text: str) -> str:
+    """Spell out the characters that XML cannot hold."""
+    return _UNWRITABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def escape(text: str) -> str:
+    return html.escape(visible(text))
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def _ems(character: str) -> float:
+    if unicodedata.category(character) in ("Mn", "Cf"):
+        return 0
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.05
+    return _EMS.get(character, 0.76 if character.isupper() else 0.575)
+
+
+@lru_cache(maxsize=20_000)
+def _word_ems(word: str) -> float:
+    return sum(map(_ems, visible(word)))
+
+
+def text_width(text: str, size: float) -> float:
+    """A slightly generous width in pixels, for Helvetica and the fonts that share its measures."""
+    words = text.split(" ")
+    return size * (sum(map(_word_ems, words)) + _EMS[" "] * (len(words) - 1))
+
+
+def wrap(text: str, size: float, width: float) -> list[str]:
+    """Break text into lines of at most `width` pixels, inside a word only where it is longer than that."""
+    lines: list[str] = []
+    room = 0.0
+    for word in text.split():
+        for place, piece in enumerate([word] if size * _word_ems(word) <= width else word):
+            gap = "" if place else " "
+            needed = size * _word_ems(gap + piece)
+            if lines and needed <= room:
+                lines[-1] += gap + piece
+                room -= needed
+            else:
+                lines.append(piece)
+                room = width - size * _word_ems(piece)
+    return lines
+
+
+def label(x: float, y: float, text: str, kind: str = "") -> str:
+    """Text centred on `x`, standing on `y`."""
+    return f'<text x="{x:.0f}" y="{y:.0f}"{_class(kind)}>{escape(text)}</text>'
+
+
+def box(left: float, right: float, top: float, height: float, kind: str = "") -> str:
+    size = f'width="{right - left:.0f}" height="{height:.0f}"'
+    return f'<rect x="{left:.0f}" y="{top:.0f}" {size} rx="4"{_class(kind)}/>'
+
+
+def path(outline: str, kind: str = "") -> str:
+    return f'<path d="{outline}"{_class(kind)}/>'
+
+
+def curve(x1: float, y1: float, x2: float, y2: float) -> str:
+    """The outline of a line that leaves and arrives vertically."""
+    middle = (y1 + y2) / 2
+    return f"M{x1:.0f} {y1:.0f}C{x1:.0f} {middle:.0f} {x2:.0f} {middle:.0f} {x2:.0f} {y2:.0f}"
+
+
+def _class(kind: str) -> str:
+    return f' class="{kind}"' if kind else ""
+
+
+class Canvas:
+    """A picture that grows to hold its shapes. `x` starts at 0; `y` may be negative."""
+
+    def __init__(self) -> None:
+        self.top = self.bottom = self.right = 0.0
+        self._strips: dict[int, list[str]] = defaultdict(list)
+
+    def add(self, left: float, right: float, kind: str, *shapes: str, tip: str = "", **data: str) -> None:
+        """Add shapes that lie between `left` and `right` as a group, with a tooltip and `data-` values."""
+        self.right = max(self.right, right)
+        values = "".join(f' data-{name}="{escape(value)}"' for name, value in data.items())
+        title = f"<title>{escape(tip)}</title>" if tip else ""
+        strip = int(left // TILE) if right - left <= TILE else -1
+        self._strips[strip].append(f"<g{_class(kind)}{values}>{title}{''.join(shapes)}</g>")
+
+    def reach(self, y: float) -> None:
+        self.top, self.bottom = min(self.top, y), max(self.bottom, y)
+
+    def svg(self, description: str, style: str = "") -> str:
+        """The `svg` element. A file needs its own `style`; a page holds one for all its pictures."""
+        width, height = round(self.right + 2 * MARGIN), round(self.bottom - self.top + 2 * MARGIN)
+        strips = "\n".join(
+            f'<g data-reach="{strip * TILE} {(strip + 2) * TILE if strip >= 0 else width}">{"".join(groups)}</g>'
+            for strip, groups in sorted(self._strips.items())
+        )
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" class="picture" width="{width}" height="{height}" '
+            f'viewBox="{-MARGIN} {self.top - MARGIN:.0f} {width} {height}" role="img" '
+            f'aria-label="{escape(description)}">{style and f"<style>{style}</style>"}{strips}</svg>'
+        )

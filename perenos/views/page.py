@@ -1,0 +1,96 @@
+"""The one offline HTML file that both reports write, and standalone SVG files."""
+
+import base64
+import gzip
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from perenos.views.canvas import Canvas, visible
+from perenos_core.files import write_whole
+from perenos_core.table import Table, format_cell
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One pair or document. The page searches `text`, and unpacks `packed` only to show it."""
+
+    name: str
+    packed: str
+    text: str
+    labels: Sequence[str] = ()
+    """Each predicate's roleset and roles, or a tree's relations."""
+    flags: Sequence[str] = ()
+    filters: Sequence[str] = ()
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What a page says of the whole run."""
+
+    settings: Mapping[str, object] = field(default_factory=dict)
+    counts: Mapping[str, int] = field(default_factory=dict)
+    filters: Mapping[str, int] = field(default_factory=dict)
+    tables: Sequence[Table] = ()
+
+
+def _asset(name: str) -> str:
+    return (resources.files(__package__) / "templates" / name).read_text(encoding="utf-8")
+
+
+def _shown(value: object) -> object:
+    return value if isinstance(value, Markup) else visible(str(value))
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_asset),
+        autoescape=True,
+        finalize=_shown,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    templates.globals["asset"] = lambda name: Markup(_asset(name))
+    templates.filters["cell"] = format_cell
+    return templates
+
+
+def pack(template: str, **values: object) -> str:
+    """Render a part of the page and compress it: pictures shrink sevenfold, and cost nothing until shown."""
+    rendered = _templates().get_template(template).render(values)
+    return base64.b64encode(gzip.compress(rendered.encode(), 6, mtime=0)).decode()
+
+
+def write_page(
+    path: str | Path, template: str, entries: Sequence[Entry], summary: Summary, **values: object
+) -> None:
+    index = [
+        {
+            "name": visible(entry.name),
+            "note": entry.note,
+            "text": visible(entry.text),
+            "labels": [visible(label) for label in entry.labels],
+            "flags": entry.flags,
+            "filters": entry.filters,
+            "packed": entry.packed,
+        }
+        for entry in entries
+    ]
+    flags = {flag for entry in entries for flag in entry.flags}
+    with write_whole(Path(path)) as file:
+        page = _templates().get_template(template)
+        file.writelines(page.generate(values, index=index, flags=flags, summary=summary))
+
+
+def write_svg(path: Path, canvas: Canvas, description: str) -> None:
+    with write_whole(path) as file:
+        file.write(canvas.svg(description, _asset("picture.css")) + "\n")

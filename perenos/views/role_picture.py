@@ -1,0 +1,165 @@
+"""A sentence pair as a picture: two rows of words, their links between, a lane of roles for each predicate."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from perenos.views.canvas import Canvas, box, clip, curve, label, path, text_width
+from perenos.views.columns import Column, place
+from perenos.views.role_differences import Difference, extent_of, name_of, words_of
+from perenos_core.sentence import Span
+from projection.pair import ProjectedPair
+from srl.roles import Argument, Labelled, Predicate, is_core
+
+GUTTER, WORD_HEIGHT, LINK_HEIGHT, LANE = 58, 24, 54, 25
+WORD_SIZE, ROLE_SIZE = 14, 11
+LONGEST_WORD = 60
+
+_Wrong = Mapping[tuple[int, Predicate | Argument | None], str]
+"""How an item differs from gold, by its predicate's word and the item."""
+
+
+@dataclass(slots=True)
+class _Bar:
+    span: Span
+    text: str
+    kind: str
+    tip: str
+    head: int | None = None
+
+
+def provenance(item: Predicate | Argument, source: Labelled) -> str:
+    """Where a projected predicate or argument came from, such as `A0 “Mom”`."""
+    if item.source is None:
+        return ""
+    role, word = ("", item.source) if isinstance(item.source, int) else (item.source.role, item.source.word)
+    form = words_of(source, Span(word, word + 1))
+    return f"{role} {f'“{form}”' if form else f'word {word + 1}'}".strip()
+
+
+def _bar(item: Predicate | Argument, labelled: Labelled, source: Labelled, fault: str | None) -> _Bar:
+    name, span, origin = name_of(item), extent_of(item), provenance(item, source)
+    confidence = "" if item.confidence is None else f"{item.confidence:.2f}"
+    facts = [confidence and f"confidence {confidence}", origin and f"from {origin}", item.origin, fault]
+    tip = "\n".join(filter(None, [f"{name}: {words_of(labelled, span)}", *facts]))
+    text = f"{clip(name, LONGEST_WORD)} {confidence.removeprefix('0')}".strip()
+    kind = "role wrong" if fault else "role"
+    if isinstance(item, Predicate):
+        return _Bar(span, text, f"{kind} predicate", tip)
+    return _Bar(span, text, f"{kind} {name.lower() if is_core(name) else 'modifier'}", tip, item.head)
+
+
+def _bars(labelled: Labelled, source: Labelled, wrong: _Wrong) -> list[list[_Bar]]:
+    return [
+        [_bar(item, labelled, source, wrong.get((each.word, item))) for item in (each, *each.arguments)]
+        for each in labelled.predicates
+    ]
+
+
+def _widths(forms: Sequence[str], groups: Sequence[Sequence[_Bar]]) -> list[float]:
+    widths = [text_width(form, WORD_SIZE) + 10 for form in forms]
+    for bar in sorted((bar for bars in groups for bar in bars), key=lambda bar: len(bar.span.indices)):
+        lack = text_width(bar.text, ROLE_SIZE) + 16 - sum(widths[bar.span.start : bar.span.end])
+        if lack > 0:
+            for index in bar.span.indices:
+                widths[index] += lack / len(bar.span.indices)
+    return widths
+
+
+def _stack(spans: Sequence[Span], heights: Sequence[int]) -> list[int]:
+    """The first lane of each block, such that no two overlap. A lane's taken words are the bits of a number."""
+    taken: list[int] = []
+    lanes = []
+    for span, height in zip(spans, heights, strict=True):
+        words = (1 << span.end) - (1 << span.start)
+        taken += [0] * height
+        lane = next(n for n in range(len(taken)) if not any(used & words for used in taken[n : n + height]))
+        taken[lane : lane + height] = [used | words for used in taken[lane : lane + height]]
+        lanes.append(lane)
+    return lanes
+
+
+def _draw_roles(
+    canvas: Canvas, groups: Sequence[Sequence[_Bar]], columns: Sequence[Column], edge: float, down: int
+) -> float:
+    """Draw lanes outwards from `edge` (`down` is 1 or -1) and return the new edge."""
+    groups = sorted(groups, key=lambda bars: len(_hull(bars).indices))
+    inner = [_stack([bar.span for bar in bars], [1] * len(bars)) for bars in groups]
+    outer = _stack([_hull(bars) for bars in groups], [max(lanes) + 1 for lanes in inner])
+    depth = 0
+    for bars, lanes, first in zip(groups, inner, outer, strict=True):
+        depth = max(depth, first + max(lanes) + 1)
+        hull = _hull(bars)
+        left, right = columns[hull.start].left + 2, columns[hull.end - 1].right - 2
+        height = max(lanes) * LANE + 18
+        near = edge + down * (first * LANE + 6)
+        canvas.add(left, right, "lane", box(left, right, min(near, near + down * height), height))
+        for bar, lane in zip(bars, lanes, strict=True):
+            y = near + down * (lane * LANE + 9)
+            start, end = columns[bar.span.start].left + 2, columns[bar.span.end - 1].right - 2
+            shapes = [box(start, end, y - 9, 18), label((start + end) / 2, y + 4, bar.text)]
+            if bar.head is not None:
+                x = columns[bar.head].middle
+                shapes.append(path(f"M{x - 5:.0f} {y - 9 * down:.0f}l5 {-5 * down}l5 {5 * down}z", "head"))
+            # The lane's reach puts the bar in the lane's strip, and so over it.
+            canvas.add(left, right, bar.kind, *shapes, tip=bar.tip)
+    canvas.reach(edge + down * depth * LANE)
+    return edge + down * depth * LANE
+
+
+def _hull(bars: Sequence[_Bar]) -> Span:
+    return Span(min(bar.span.start for bar in bars), max(bar.span.end for bar in bars))
+
+
+def _draw_words(
+    canvas: Canvas,
+    side: str,
+    forms: Sequence[str],
+    columns: Sequence[Column],
+    top: float,
+    changed: Collection[int],
+) -> None:
+    for index, (form, column) in enumerate(zip(forms, columns, strict=True)):
+        shapes = [label(column.middle, top + 17, form)]
+        if index in changed:
+            shapes.insert(0, box(column.left + 1, column.right - 1, top + 2, WORD_HEIGHT - 3))
+        canvas.add(*column, "word", *shapes, ends=f"{side[0]}{index}")
+    if forms:
+        canvas.add(0, GUTTER, "side", label(0, top + 16, side))
+        canvas.reach(top)
+        canvas.reach(top + WORD_HEIGHT)
+
+
+def draw_pair(
+    pair: ProjectedPair, gold: Labelled | None = None, differences: Sequence[Difference] = ()
+) -> Canvas:
+    """The source above, unless it has no words; the target below; and gold's roles under the target's."""
+    canvas = Canvas()
+    found = {(each.word, each.found): f"{each.kind}: {each.explanation}" for each in differences}
+    wanted = {(each.word, each.wanted): each.kind for each in differences}
+    above, below = _bars(pair.source, pair.source, {}), _bars(pair.target, pair.source, found)
+    golden = _bars(gold, pair.source, wanted) if gold else []
+    source, target = (
+        [clip(form, LONGEST_WORD) for form in side.sentence.forms] for side in (pair.source, pair.target)
+    )
+    ends = [(link.source, link.target) for link in pair.links]
+    upper, lower = place(
+        _widths(source, above), _widths(target, below + golden), ends, start=GUTTER, stride=900
+    )
+    for link in pair.links:
+        x1, x2 = upper[link.source].middle, lower[link.target].middle
+        strength = "strong" if link.confidence >= 0.8 else "fair" if link.confidence >= 0.5 else "weak"
+        tip = f"{source[link.source]} – {target[link.target]}: {link.confidence:.2f}"
+        kind, line = f"link {strength if link.sure else 'weak'}", path(curve(x1, -LINK_HEIGHT, x2, 0))
+        canvas.add(min(x1, x2), max(x1, x2), kind, line, tip=tip, ends=f"s{link.source} t{link.target}")
+    source_top = -LINK_HEIGHT - WORD_HEIGHT
+    for side, forms, columns, top in ("source", source, upper, source_top), ("target", target, lower, 0):
+        spans = [change.span for change in pair.changes if change.side == side and change.span]
+        _draw_words(canvas, side, forms, columns, top, {index for span in spans for index in span.indices})
+    if above:
+        _draw_roles(canvas, above, upper, source_top, -1)
+    edge = _draw_roles(canvas, below, lower, WORD_HEIGHT, 1)
+    if golden:
+        right = lower[-1].right
+        canvas.add(0, right, "side", path(f"M0 {edge + 7:.0f}H{right:.0f}"), label(0, edge + 28, "gold"))
+        _draw_roles(canvas, golden, lower, edge + 9, 1)
+    return canvas

@@ -1,0 +1,167 @@
+"""The page of a role projection. It takes any number of pairs and keeps a bounded selection of them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from markupsafe import Markup
+
+from perenos.views.canvas import clip
+from perenos.views.page import Entry, Summary, pack, write_page
+from perenos.views.role_differences import Difference, extent_of, find_differences, name_of, words_of
+from perenos.views.role_picture import LONGEST_WORD, draw_pair, provenance
+from perenos_core.sentence import MAX_WORDS, Span
+from perenos_core.table import Table
+from projection.pair import ProjectedPair
+from srl.roles import Argument, Labelled
+
+# Each part of the selection is bounded in pairs, and in words at so many a pair.
+OPENING, PER_FILTER, DIFFERING, SAMPLED = 500, 20, 200, 128
+WORDS_A_PAIR = 80
+_GLIMPSE = 40
+
+
+def _is_drawn(pair: ProjectedPair) -> bool:
+    longest = max(len(pair.source.sentence.words), len(pair.target.sentence.words))
+    return not pair.skipped and 0 < longest <= MAX_WORDS
+
+
+def _cost(pair: ProjectedPair) -> float:
+    """How much of a quota a pair takes: one place, or more for a long pair."""
+    if not _is_drawn(pair):
+        return 1
+    return max(1, (len(pair.source.sentence.words) + len(pair.target.sentence.words)) / WORDS_A_PAIR)
+
+
+def _role_rows(pair: ProjectedPair) -> Iterator[list[str]]:
+    target = pair.target
+    for predicate in target.predicates:
+        for item in (predicate, *predicate.arguments):
+            names, head = [predicate.roleset, ""], None
+            if isinstance(item, Argument):
+                names, head = ["", item.role], item.head
+            yield [
+                *names,
+                words_of(target, extent_of(item)),
+                "" if head is None else words_of(target, Span(head, head + 1)),
+                "" if item.confidence is None else f"{item.confidence:.2f}",
+                provenance(item, pair.source),
+                item.origin or "",
+            ]
+
+
+def _difference_row(difference: Difference, gold: Labelled) -> tuple[Difference, str, str, str]:
+    item = difference.found or difference.wanted
+    assert item is not None
+    predicate = (
+        words_of(gold, Span(difference.word, difference.word + 1)) if isinstance(item, Argument) else ""
+    )
+    return difference, predicate, name_of(item), words_of(gold, extent_of(item))
+
+
+def _entry(name: str, pair: ProjectedPair, gold: Labelled | None, differences: Sequence[Difference]) -> Entry:
+    drawn = _is_drawn(pair)
+    sides = {"source": pair.source, "target": pair.target}
+    identifier = clip(
+        pair.target.sentence.comment("sent_id") or pair.source.sentence.comment("sent_id") or "", 80
+    )
+    packed = pack(
+        "pair.html.j2",
+        name=name,
+        identifier=identifier,
+        pair=pair,
+        picture=drawn and Markup(draw_pair(pair, gold, differences).svg(name)),
+        openings=[
+            (side, words_of(each, Span(0, _GLIMPSE)), len(each.sentence.words))
+            for side, each in sides.items()
+        ],
+        compared=gold is not None,
+        differences=[_difference_row(each, gold) for each in differences] if gold else [],
+        roles=list(_role_rows(pair)) if drawn else [],
+    )
+    words = (
+        word for each in sides.values() for word in each.sentence.words[: MAX_WORDS if drawn else _GLIMPSE]
+    )
+    predicates = [each for side in (*sides.values(), gold) if side and drawn for each in side.predicates]
+    flags = {"changed": pair.changes and not pair.skipped, "differs": differences, "skipped": pair.skipped}
+    return Entry(
+        name,
+        packed,
+        text=" ".join([identifier, *(clip(word.form, LONGEST_WORD) for word in words)]),
+        labels=[" ".join(map(name_of, (each, *each.arguments))) for each in predicates],
+        flags=[flag for flag, raised in flags.items() if raised],
+        filters=sorted({change.filter for change in pair.changes}),
+    )
+
+
+class RoleReport:
+    """Collects pairs for `report.html`: the first ones, examples of what went wrong, and an even sample.
+
+    With `partial` gold only gold's predicates are compared. `first` is the first pair's number,
+    and `unit` what the page calls a pair.
+    """
+
+    def __init__(self, partial: bool = False, *, first: int = 1, unit: str = "pair") -> None:
+        self.partial, self._first, self._unit = partial, first, unit
+        self._total = self._opening = 0
+        self._spent: dict[str, float] = {"opening": 0, "differing": 0}
+        self._spent_by_filter = Counter[str]()
+        self._kept: dict[int, Entry] = {}
+        self._sampled: dict[int, tuple[Entry, float]] = {}
+        self._stride = 16
+
+    def add(self, pair: ProjectedPair, gold: Labelled | None = None) -> None:
+        """Take the run's next pair. Nothing is drawn or compared for a pair that will be left out."""
+        self._total += 1
+        number, spent = self._total, self._spent
+        opening = spent["opening"] < OPENING
+        filters = {each.filter for each in pair.changes if self._spent_by_filter[each.filter] < PER_FILTER}
+        seeking = gold is not None and spent["differing"] < DIFFERING
+        sampled = number % self._stride == 0
+        if not (opening or filters or seeking or sampled):
+            return
+        gold = gold if _is_drawn(pair) else None
+        differences = find_differences(gold, pair.target, partial=self.partial) if gold else []
+        differing = seeking and bool(differences)
+        if not (opening or filters or differing or sampled):
+            return
+        entry = _entry(f"{self._unit.capitalize()} {self._first + number - 1}", pair, gold, differences)
+        cost = _cost(pair)
+        if opening:
+            spent["opening"] += cost
+            self._opening = number
+        elif filters or differing:
+            spent["differing"] += cost * differing
+        else:
+            self._sample(number, entry, cost)
+            return
+        self._spent_by_filter.update(dict.fromkeys(filters, round(cost)))
+        self._kept[number] = entry
+
+    def _sample(self, number: int, entry: Entry, cost: float) -> None:
+        """Keep every n-th pair, and double n whenever the sample is full."""
+        self._sampled[number] = entry, cost
+        while sum(cost for _, cost in self._sampled.values()) > SAMPLED:
+            self._stride *= 2
+            self._sampled = {key: kept for key, kept in self._sampled.items() if key % self._stride == 0}
+
+    def write(
+        self,
+        path: str | Path,
+        *,
+        settings: Mapping[str, object],
+        counts: Mapping[str, int],
+        filters: Mapping[str, int],
+        tables: Sequence[Table] = (),
+    ) -> None:
+        """Write the page, whole or not at all."""
+        entries = self._kept | {number: entry for number, (entry, _) in self._sampled.items()}
+        write_page(
+            path,
+            "roles.html.j2",
+            [entries[number] for number in sorted(entries)],
+            Summary(settings, counts, filters, tables),
+            noun=f"{self._unit}s",
+            total=self._total,
+            opening=self._opening,
+        )

@@ -1,0 +1,191 @@
+"""Discourse trees in rstWeb's notation: EDU boxes, span bars, satellite arrows and multinuclear fans.
+
+With two trees, the first stands above its EDUs and the second hangs below its own, so that the rows face each other.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from perenos.views.canvas import Canvas, box, clip, curve, label, path, text_width, wrap
+from perenos.views.columns import Column, place
+from rst.tree import SPAN, UNKNOWN, Document, Node
+
+DOUBTFUL = 0.5
+"""A node with a lower confidence is marked."""
+GUTTER, BAND, LEVEL, LINE, PADDING = 50, 40, 50, 15, 9
+TEXT_SIZE, NAME_SIZE, RANGE_SIZE = 12, 11, 10
+NARROWEST, WIDEST, LINES = 112, 520, 4
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """A document as one half of a picture."""
+
+    title: str
+    document: Document
+    wrong: Mapping[Node, str] = field(default_factory=dict)
+    """How each node that differs from the other annotation does so."""
+    changed: Collection[Node] = ()
+    """The EDUs that a filter touched."""
+
+
+class _Placed(NamedTuple):
+    first: int
+    last: int
+    anchor: float
+    """Where lines meet the node: over its nucleus, or midway between its nuclei."""
+    height: int
+
+
+def is_doubtful(node: Node) -> bool:
+    return node.relation == UNKNOWN or (node.confidence is not None and node.confidence < DOUBTFUL)
+
+
+def _name(node: Node) -> str:
+    return clip(node.relation, 40)
+
+
+def _widths(document: Document) -> list[float]:
+    """Each EDU's width: room for a few lines of text, for its longest word and for a relation's name."""
+    widths = []
+    for edu in document.edus():
+        words = document.text_of(edu).split()
+        longest = max((text_width(word, TEXT_SIZE) for word in words), default=0)
+        text = max(text_width(" ".join(words), TEXT_SIZE) / LINES + 30, longest + 1)
+        widths.append(max(NARROWEST, min(text + 2 * PADDING, WIDEST), text_width(_name(edu), NAME_SIZE) + 24))
+    return widths
+
+
+class _Half:
+    """Draws one side. `out` is the direction in which its tree grows: -1 up, 1 down."""
+
+    def __init__(self, canvas: Canvas, side: Side, columns: Sequence[Column], out: int) -> None:
+        self.canvas, self.side, self.columns, self.out = canvas, side, columns, out
+        self.placed: dict[Node, _Placed] = {}
+        self.edge = out * BAND / 2
+
+    def draw(self) -> None:
+        self._edus()
+        for root in self.side.document.roots:
+            for node in reversed(list(root.walk())):
+                if node.children:
+                    self._family(node)
+            self._node(root, self.placed[root].height)
+            self.canvas.reach(self._y(self.placed[root].height) + self.out * 8)
+
+    def _y(self, level: int) -> float:
+        return self.edge + self.out * (22 + level * LEVEL)
+
+    def _edus(self) -> None:
+        document, edus = self.side.document, self.side.document.edus()
+        texts = [
+            wrap(document.text_of(edu), TEXT_SIZE, column.right - column.left - 2 * PADDING)
+            for edu, column in zip(edus, self.columns, strict=True)
+        ]
+        height = max(map(len, texts), default=1) * LINE + 10
+        top = min(self.edge, self.edge + self.out * height)
+        self.edge += self.out * height
+        self.canvas.add(0, GUTTER, "side", label(0, top + height / 2 + 4, self.side.title))
+        for index, (edu, lines, column) in enumerate(zip(edus, texts, self.columns, strict=True)):
+            self.placed[edu] = _Placed(index, index, column.middle, 0)
+            first = top + (height - len(lines) * LINE) / 2 + 11
+            shapes = [label(column.middle, first + number * LINE, line) for number, line in enumerate(lines)]
+            frame = box(column.left + 3, column.right - 3, top, height)
+            kind = "edu changed" if edu in self.side.changed else "edu"
+            self.canvas.add(*column, kind, frame, *shapes, ends=f"{'s' if self.out < 0 else 't'}{index}")
+
+    def _family(self, parent: Node) -> None:
+        """Place a node whose children are placed, and draw the children with their relations."""
+        children = [self.placed[child] for child in parent.children]
+        nuclei = [self.placed[child].anchor for child in parent.children if child.nucleus]
+        level, anchor = max(child.height for child in children), (nuclei[0] + nuclei[-1]) / 2
+        self.placed[parent] = _Placed(children[0].first, children[-1].last, anchor, level + 1)
+        for child in parent.children:
+            self._node(child, level, anchor)
+
+    def _relation(self, node: Node, level: int, goal: float) -> tuple[list[str], list[str]]:
+        """The line from a node towards its parent or nucleus at `goal`, and the relation's name."""
+        x, y, out = self.placed[node].anchor, self._y(level), self.out
+        if node.nucleus:
+            lines = [path(f"M{x:.0f} {y:.0f}L{goal:.0f} {self._y(level + 1) - out * 20:.0f}")]
+            middle, height = x, 11
+        else:
+            towards = 1 if goal > x else -1
+            end, top = goal - towards * 9, y + out * 22
+            bend = towards * min(abs(end - x) / 2, 44)
+            arc = f"M{x:.0f} {y:.0f}Q{x + bend / 5:.0f} {top:.0f} {x + bend:.0f} {top:.0f}H{end - bend:.0f}"
+            arc += f"Q{end - bend / 5:.0f} {top:.0f} {end - towards:.0f} {y + out * 4:.0f}"
+            arrow = f"M{end:.0f} {y + out:.0f}l{towards} {out * 9}l{-towards * 7} {-out * 3}z"
+            lines = [path(arc), path(arrow, "arrow")]
+            # The name stays near the satellite, where it is in sight however far the nucleus is.
+            middle, height = x + towards * min(abs(end - x) / 2, 80), 22
+        if node.relation == SPAN:
+            return lines, []
+        half, centre = text_width(_name(node), NAME_SIZE) / 2 + 2, y + out * height
+        tag = box(
+            middle - half, middle + half, centre - 7, 14, "tag" if node.relation == UNKNOWN else "plate"
+        )
+        return lines, [tag, label(middle, centre + 4, _name(node), "name")]
+
+    def _node(self, node: Node, level: int, goal: float | None = None) -> None:
+        first, last, x, height = self.placed[node]
+        left, right, y, out = self.columns[first].left, self.columns[last].right, self._y(level), self.out
+        foot = self._y(height) - out * (20 if node.children else 22)
+        numbers = f"{first + 1}–{last + 1}" if node.children else str(first + 1)
+        half, centre = text_width(numbers, RANGE_SIZE) / 2 + 4, y - out * 10
+        lines, names = ([], []) if goal is None else self._relation(node, level, goal)
+        shapes = [
+            path(f"M{x:.0f} {y:.0f}V{foot:.0f}", "stem"),
+            path(f"M{left + 8:.0f} {y:.0f}H{right - 8:.0f}", "bar"),
+            *lines,
+            box(x - half, x + half, centre - 6, 13, "tag"),
+            label(x, centre + 4, numbers, "range"),
+            *names,
+        ]
+        role = "root" if goal is None else "nucleus" if node.nucleus else "satellite"
+        facts = [
+            f"{self.side.title} {numbers}: {role}{'' if node.relation == SPAN else f', {node.relation}'}",
+            "" if node.confidence is None else f"confidence {node.confidence:.2f}",
+            self.side.wrong.get(node),
+        ]
+        kind = f"node{' doubtful' * is_doubtful(node)}{' wrong' * (node in self.side.wrong)}"
+        data = {} if kind == "node" else {"at": f"{x:.0f} {y:.0f}"}
+        left, right = min(left, goal or left), max(right, goal or right)
+        self.canvas.add(left, right, kind, *shapes, tip="; ".join(filter(None, facts)), **data)
+
+
+def _band(above: Column, below: Column) -> str:
+    down = curve(above.left, -BAND / 2, below.left, BAND / 2)
+    return path(f"{down}L{curve(below.right, BAND / 2, above.right, -BAND / 2)[1:]}z")
+
+
+def _shares(columns: Sequence[Column], owners: Sequence[int]) -> list[Column]:
+    """Divide each EDU's edge among its links, in their order."""
+    total, seen, shares = Counter(owners), Counter[int](), []
+    for owner in owners:
+        left, right = columns[owner].left + 14, columns[owner].right - 14
+        step = (right - left) / total[owner]
+        shares.append(Column(left + step * seen[owner], left + step * (seen[owner] + 1)))
+        seen[owner] += 1
+    return shares
+
+
+def draw_trees(upper: Side, lower: Side | None = None, links: Collection[tuple[int, int]] = ()) -> Canvas:
+    """One tree, or two whose EDUs are joined by `links` (upper EDU, lower EDU; from 0)."""
+    canvas, links = Canvas(), sorted(set(links))
+    widths = _widths(upper.document), _widths(lower.document) if lower else []
+    above, below = place(*widths, links, start=GUTTER if upper.title else 0, stride=0)
+    starts, ends = [start for start, _ in links], [end for _, end in links]
+    uses = Counter(starts), Counter(ends)
+    for start, end, top, bottom in zip(
+        starts, ends, _shares(above, starts), _shares(below, ends), strict=True
+    ):
+        kind = "band" if uses[0][start] == uses[1][end] == 1 else "band uneven"
+        left, right = min(top.left, bottom.left), max(top.right, bottom.right)
+        canvas.add(left, right, kind, _band(top, bottom), ends=f"s{start} t{end}")
+    _Half(canvas, upper, above, -1).draw()
+    if lower:
+        _Half(canvas, lower, below, 1).draw()
+    return canvas
