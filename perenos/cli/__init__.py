@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from perenos.cli.app import app
 from perenos_core.errors import PerenosError
+from perenos_core.progress import show_progress
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -14,7 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
     try:
-        app(args=arguments, prog_name="perenos")
+        with show_progress():
+            app(args=arguments, prog_name="perenos")
     except (PerenosError, OSError) as error:
         print("perenos:", *str(error).splitlines(), file=sys.stderr)
         sys.exit(2)

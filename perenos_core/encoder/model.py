@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
+from typing import NamedTuple
 
 import torch
 
@@ -16,6 +17,23 @@ States = dict[int, torch.Tensor]
 """One sentence's word vectors by layer, each (n_words, width). Layer 0 is the embeddings."""
 WINDOW = 254
 _Layers = Callable[[torch.Tensor, Sequence[int]], list[torch.Tensor]]
+
+
+class Encoded(NamedTuple):
+    """A sentence's words with their vectors."""
+
+    words: Sequence[str]
+    states: States
+
+    @staticmethod
+    def join(parts: Sequence["Encoded"]) -> "Encoded":
+        """One run of words from one or more sentences that were encoded apart."""
+        states = {layer: torch.cat([part.states[layer] for part in parts]) for layer in parts[0].states}
+        return Encoded([word for part in parts for word in part.words], states)
+
+    def cut(self, start: int, end: int) -> "Encoded":
+        states = {layer: vectors[start:end] for layer, vectors in self.states.items()}
+        return Encoded(self.words[start:end], states)
 
 
 def choose_device(name: str) -> torch.device:
@@ -60,6 +78,12 @@ class Encoder:
             pooling[torch.tensor(owners) - owners[0], torch.arange(len(owners))] = torch.tensor(shares)
             sums[number][:, owners[0] : owners[-1] + 1] += pooling @ vectors[:, rows]
         return [dict(zip(layers, vectors, strict=True)) for vectors in sums]
+
+    def __call__(self, sentences: Sequence[Sequence[str]], layers: Iterable[int]) -> list[Encoded]:
+        """As `encode`, with each sentence's words beside its vectors."""
+        layers = list(layers)
+        states = self.encode(sentences, layers) if layers else [{} for _ in sentences]
+        return [Encoded(*parts) for parts in zip(sentences, states, strict=True)]
 
     def _run(self, inputs: list[list[int]], layers: list[int]) -> Iterable[tuple[int, torch.Tensor]]:
         """Yield each input's index and its (n_layers, n_pieces, width) vectors."""

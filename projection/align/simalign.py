@@ -1,0 +1,50 @@
+"""SimAlign itself (Jalili Sabet et al. 2020) on mBERT, as a baseline."""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from perenos_core.encoder.model import Encoded
+from perenos_core.errors import ResourceError
+from perenos_core.spelling import normalise
+
+_MAX_PIECES = 510
+
+
+class SimAligner:
+    """SimAlign gives no scores, so every link has confidence 1."""
+
+    layers: Sequence[int] = ()
+    threshold = 0.0
+
+    def __init__(self, device: torch.device, *, method: str = "itermax") -> None:
+        try:
+            from simalign import SentenceAligner
+        except ImportError as error:
+            raise ResourceError('SimAlign is not installed; run pip install ".[simalign]" in the clone') from error
+        from transformers.utils import logging as transformers_logging
+
+        logging.getLogger("simalign.simalign").setLevel(logging.WARNING)
+        transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        self._aligner = SentenceAligner(matching_methods=method[0], device=str(device))
+
+    def grids(self, sources: Sequence[Encoded], targets: Sequence[Encoded]) -> list[np.ndarray]:
+        return [self._grid(source.words, target.words) for source, target in zip(sources, targets, strict=True)]
+
+    def _grid(self, source: Sequence[str], target: Sequence[str]) -> np.ndarray:
+        grid = np.zeros((len(source), len(target)), np.float32)
+        sides = [[normalise(word)[:100] for word in words] for words in (source, target)]
+        lengths = [len(self._aligner.embed_loader.tokenizer.tokenize(" ".join(words))) for words in sides]
+        if max(lengths) > _MAX_PIECES:
+            # SimAlign would silently drop what is past its window, so it gets the halves in turn.
+            i, j = len(source) // 2, len(target) // 2
+            grid[: i or None, : j or None] = self._grid(source[: i or None], target[: j or None])
+            grid[i:, j:] = np.maximum(grid[i:, j:], self._grid(source[i:], target[j:]))
+        elif min(lengths):
+            (links,) = self._aligner.get_word_aligns(*sides).values()
+            for i, j in links:
+                grid[i, j] = 1
+        return grid

@@ -1,0 +1,44 @@
+"""The two files that every projection run writes beside its annotations: `rejected.tsv` and `run.json`."""
+
+import json
+import platform
+import re
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from pathlib import Path
+
+from filters.change import Change
+from perenos_core.files import digest, write_whole
+
+RUN_FORMAT_VERSION = 1
+_COLUMNS = ("filter", "action", "predicate", "label", "side", "words", "result", "reason")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_LIBRARIES = ("perenos", "torch", "onnxruntime", "tokenizers", "natasha", "pymorphy3", "razdel")
+
+
+def _cell(value: object) -> str:
+    """Text that a spreadsheet shows as it is: one cell, and never a formula or an open quotation."""
+    text = _CONTROL.sub(" ", str(value))
+    return f"'{text}" if text.lstrip()[:1] in tuple('=+-@"') else text
+
+
+def rejected_header(unit: str) -> str:
+    """`unit` names the first column: `pair` or `document`."""
+    return "\t".join((unit, *_COLUMNS)) + "\n"
+
+
+def rejected_rows(unit: int | str, changes: Iterable[Change]) -> str:
+    rows = ((unit, c.filter, c.action, c.predicate, c.label, c.side, c.text, c.result, c.reason) for c in changes)
+    return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
+
+
+def write_run(path: Path, inputs: Iterable[Path | None], **sections: Mapping[str, object]) -> None:
+    """Write `run.json`: versions, the inputs' digests, and sections such as settings, counts and timings."""
+    record = {
+        "format_version": RUN_FORMAT_VERSION,
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+        "inputs": {str(file): {"sha256": digest(file)} for file in inputs if file is not None},
+        **sections,
+    }
+    with write_whole(path) as file:
+        file.write(json.dumps(record, ensure_ascii=False, indent=1, default=str) + "\n")
