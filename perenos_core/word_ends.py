@@ -53,6 +53,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 # A word may hold digits (MP3) and apostrophes (д'Артаньян).
 _WORD = re.compile(r"[^\W\d_](?:[^\W_]|'(?=[^\W\d_]))*")
 _SYMBOL = re.compile(r"[^\w.,:;?!…()/\\*=–-]")
+_ATTACHED = frozenset({"Mn", "Mc", "Me", "Cf"})
 _MAX_CACHED = 100
 
 
@@ -60,9 +61,6 @@ def visible(run: str) -> tuple[str, list[int]]:
     """A run without combining and invisible characters, and where each character that is left stood."""
     places = [place for place, mark in enumerate(run) if unicodedata.category(mark) not in _ATTACHED]
     return "".join(run[place] for place in places), places
-
-
-_ATTACHED = frozenset({"Mn", "Mc", "Me", "Cf"})
 
 
 def _on_clean_text(lengths: Callable[[str], Iterator[int]]) -> Callable[[str], tuple[int, ...]]:

@@ -3,7 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from perenos_core.sentence import ROOT
+from perenos_core.sentence import ROOT, Word
+
+
+def favour_given(scores: NDArray[np.float64], words: list[Word]) -> NDArray[np.float64]:
+    """Raise the arcs that the words already have above anything that other arcs can make up for."""
+    given = [(index, word.head + 1) for index, word in enumerate(words) if word.head is not None]
+    if given:
+        scores[tuple(zip(*given, strict=True))] += len(words) * np.ptp(scores) + 1
+    return scores
 
 
 def best_tree(scores: NDArray[np.floating]) -> list[int]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from perenos_core.sentence import ROOT, Sentence
 from perenos_core.syntax.base import Analysis, Syntax
-from perenos_core.syntax.decode import best_tree
+from perenos_core.syntax.decode import best_tree, favour_given
 from perenos_core.syntax.morphology import lemma_of
 from perenos_core.syntax.tags import TagSet
 from perenos_core.syntax.units import Unit, spread, units_of
@@ -21,9 +21,9 @@ Floats = NDArray[np.float32]
 _BATCH_WORDS = 1_000
 # The network sees three words to each side and no positions, so it cannot tell a near head from a far one.
 DISTANCE_COST = 1.0
+# In UD, function words head next to nothing.
 FUNCTION_HEAD_COST = 3.0
 _FUNCTION_TAGS = frozenset({"PUNCT", "ADP", "CCONJ", "SCONJ", "PART"})
-_GIVEN = 1e6
 
 
 def _model_file(name: str) -> str:
@@ -70,20 +70,17 @@ class NatashaSyntax(Syntax):
         arcs = self._parser.head(states)[0].astype(np.float64)
         arcs[:, 1:] -= _distance_costs(len(units))
         arcs[:, 1:] -= [FUNCTION_HEAD_COST * (upos in _FUNCTION_TAGS) for upos, _ in tags]
-        for index, word in enumerate(words):
-            if word.head is not None:
-                arcs[index, word.head + 1] += _GIVEN
-        heads = best_tree(arcs)
+        heads = best_tree(favour_given(arcs, words))
+        deprels = self._label(states, heads, [upos for upos, _ in tags])
         return [
             Analysis(lemma_of(unit.text, upos, feats), upos, feats, head, deprel)
-            for unit, (upos, feats), head, deprel in zip(
-                units, tags, heads, self._label(states, heads), strict=True
-            )
+            for unit, (upos, feats), head, deprel in zip(units, tags, heads, deprels, strict=True)
         ]
 
-    def _label(self, states: Floats, heads: list[int]) -> list[str]:
+    def _label(self, states: Floats, heads: list[int], tags: list[str]) -> list[str]:
         scores = self._parser.rel(states, np.array([heads]) + 1)[0]
         scores[:, [self._relations.index("<pad>"), self._relations.index("root")]] = -np.inf
+        scores[:, self._relations.index("punct")] = [np.inf if upos == "PUNCT" else -np.inf for upos in tags]
         best = scores.argmax(axis=1)
         return [
             "root" if head == ROOT else self._relations[label]

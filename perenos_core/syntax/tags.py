@@ -9,7 +9,7 @@ from perenos_core.spelling import is_punctuation
 from perenos_core.syntax.morphology import UPOS_OF, is_known, readings
 
 # The tagger learnt from news: it guesses wildly at rare words, imperatives and the first and second person.
-CLASH_COST = 3.0
+CLASH_COST = 6.0
 _VERB_FORMS = {"VERB": "Fin", "INFN": "Inf", "PRTF": "Part", "PRTS": "Part", "GRND": "Conv"}
 _OPEN_CLASSES = frozenset({"NOUN", "ADJF", "ADJS", *_VERB_FORMS})
 _FEATURES = ("VerbForm", "Case", "Number", "Gender", "Person", "Mood", "Aspect")

@@ -1,0 +1,65 @@
+"""Tags and trees for any language that Stanza has models for. Nothing is ever downloaded."""
+
+import os
+import pickle
+from typing import Any
+
+import numpy as np
+
+from perenos_core.errors import ResourceError
+from perenos_core.sentence import ROOT, Sentence
+from perenos_core.spelling import normalise
+from perenos_core.syntax.base import Analysis, Syntax
+from perenos_core.syntax.decode import best_tree, favour_given
+
+
+class StanzaSyntax(Syntax):
+    name = "stanza"
+
+    def __init__(self, lang: str) -> None:
+        try:
+            import stanza
+        except ImportError as error:
+            raise ResourceError("Stanza is not installed; run: pip install 'perenos[stanza]'") from error
+        folder = os.environ.get("STANZA_RESOURCES_DIR") or stanza.resources.common.DEFAULT_MODEL_DIR
+        try:
+            self._pipeline = stanza.Pipeline(
+                lang,
+                dir=folder,
+                processors="tokenize,pos,lemma,depparse",
+                tokenize_pretokenized=True,
+                download_method=None,
+                logging_level="ERROR",
+            )
+        except (
+            OSError,
+            ValueError,
+            RuntimeError,
+            EOFError,
+            pickle.UnpicklingError,
+            stanza.pipeline.core.PipelineRequirementsException,
+        ) as error:
+            raise ResourceError(
+                f"Stanza has no usable models for {lang!r} in {folder} ({type(error).__name__}); run: "
+                f'python -c "import stanza; stanza.download({lang!r})", or set STANZA_RESOURCES_DIR'
+            ) from error
+
+    def analyse(self, sentences: list[Sentence]) -> list[list[Analysis]]:
+        if not sentences:
+            return []
+        parsed = self._pipeline([[normalise(form) or "_" for form in each.forms] for each in sentences])
+        return [
+            _analyses(given, found.words) for given, found in zip(sentences, parsed.sentences, strict=True)
+        ]
+
+
+def _analyses(sentence: Sentence, words: list[Any]) -> list[Analysis]:
+    """Stanza's analyses, on the tree that shares most arcs with its own and keeps the given ones."""
+    shared = np.zeros((len(words), len(words) + 1))
+    shared[np.arange(len(words)), [word.head for word in words]] = 1
+    analyses = []
+    for word, head in zip(words, best_tree(favour_given(shared, sentence.words)), strict=True):
+        kept = head == word.head - 1 and word.deprel != "root"
+        deprel = "root" if head == ROOT else word.deprel if kept else "dep"
+        analyses.append(Analysis(word.lemma or "_", word.upos or "_", word.feats or "_", head, deprel))
+    return analyses
