@@ -91,7 +91,7 @@ def score_links(
 ) -> LinkScorer:
     """Score two files of links, Pharaoh or XL-WA.
 
-    A file that agrees far better with the other when read as 1-based or target-first is refused, unless `as_is`.
+    Unless `as_is`, a file that agrees far better when read as 1-based or target-first is refused.
     """
     gold = gold if isinstance(gold, LinkFile) else LinkFile(gold, flags="--gold-")
     predicted = predicted if isinstance(predicted, LinkFile) else LinkFile(predicted)

@@ -112,17 +112,14 @@ def _rows(systems: list[dict[str, Counts]], recall_only: str | None = None) -> l
 
 
 def role_tables(scorer: RoleScorer, against: RoleScorer | None = None) -> list[Table]:
-    """The summary, core arguments first, then each role. `against` adds a second system and the gain in F1."""
+    """The summary, core arguments first, then each role. `against` adds a second system."""
     scorers = [scorer] if against is None else [scorer, against]
     units = _units(scorers)
-    columns = ["Gold", "P", "R", "F1"] + (["Other P", "Other R", "Other F1", "Gain"] if against else [])
+    columns = ["Gold", "P", "R", "F1"] + (["vs P", "vs R", "vs F1", "Gain"] if against else [])
     # Partial gold cannot say that a predicate is wrong, so precision would always be 100.
     summary = _rows([_measures(each, units) for each in scorers], "Predicates" if scorer.partial else None)
-    tables = [
-        Table(
-            f"Roles in {scorer.sentences:,} sentences", ["Measure", *columns], summary, protocol_note(scorer)
-        )
-    ]
+    note = ("vs: the second system. Gain: F1 less vs F1.\n" if against else "") + protocol_note(scorer)
+    tables = [Table(f"Roles in {scorer.sentences:,} sentences", ["Measure", *columns], summary, note)]
     for unit in units:
         rows = _rows([each.by_role(unit) for each in scorers])
         tables.append(Table(f"{unit.capitalize()} by role", ["Role", *columns], rows))

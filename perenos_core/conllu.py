@@ -90,7 +90,8 @@ def read_conllu(path: Path) -> Iterator[Sentence]:
 
 def read_blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each run of lines between blank ones, after the number of its first line."""
-    start, lines = 0, []
+    start = 0
+    lines: list[str] = []
     for number, line in enumerate(read_lines(path), 1):
         if line and not line.isspace():
             start = start if lines else number
@@ -149,7 +150,7 @@ class _BlockReader:
             raise InputError(message, self.path, number)
 
     def _cells(self, line: str, number: int) -> list[str]:
-        cells, width = line.split("\t"), len(self.columns)
+        cells, width = line.rstrip(" ").split("\t"), len(self.columns)
         if len(cells) < width:
             remedy = "separate columns with tabs" if len(cells) == 1 else "write _ in an empty column"
             message = f"{len(cells)} of {width} columns in {line[:40]!r}; {remedy}"
@@ -157,7 +158,8 @@ class _BlockReader:
         if " " in line or "" in cells:
             while len(cells) > width and not cells[-1].strip():
                 cells.pop()
-            cells = [cell.strip(" ") or cell or "_" for cell in cells]
+            form = self.columns.index("FORM") if "FORM" in self.columns else None
+            cells = [(cell if index == form else cell.strip(" ")) or "_" for index, cell in enumerate(cells)]
         return cells
 
     def _add_row(self, sentence: Sentence, line: str, number: int) -> None:

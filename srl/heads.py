@@ -19,8 +19,8 @@ def head_of(sentence: Sentence, span: Span) -> int:
     and that over punctuation; then the word that governs most of the span; then the first.
     """
     words = sentence.words
-    children = defaultdict(list)
-    tops = []
+    children: dict[int, list[int]] = defaultdict(list)
+    tops: list[int] = []
     for index in span.indices:
         head = words[index].head
         (children[head] if head is not None and span.covers(head) else tops).append(index)

@@ -103,7 +103,7 @@ def differences(gold: Labelled, predicted: Labelled, *, partial: bool, unit: Uni
 
 
 def join_continuations(arguments: Sequence[Argument]) -> list[tuple[str, tuple[Span, ...]]]:
-    """Arguments as CoNLL-2005 counts them: `C-A1` is a further piece of the `A1` before it, or else an `A1`."""
+    """Arguments as CoNLL-2005 counts them: `C-A1` is a piece of the `A1` before it, or else an `A1`."""
     joined: list[tuple[str, list[Span]]] = []
     latest: dict[str, list[Span]] = {}
     for argument in sorted(arguments, key=lambda argument: argument.extent):

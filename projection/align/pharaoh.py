@@ -16,6 +16,7 @@ _LINK = re.compile(
     r"([0-9]{1,9})([-–p?P])([0-9]{1,9})(?::((?:[01]|[01]?\.[0-9]+|[0-9](?:\.[0-9]+)?[eE]-[0-9]+)))?"
 )
 _NUMBERED = re.compile(r"^[0-9]+\t")
+_LINES_TO_TELL = 20
 
 
 def format_links(links: Iterable[Link], *, confidence: bool = False) -> str:
@@ -104,6 +105,7 @@ def check_links(
     path = Path(path)
     readings = list(product((False, True), repeat=2))
     outside: tuple[str, int] | None = None
+    n_linked = 0
     rows = zip_longest(read_links(path, one_based=one_based, target_first=target_first), lengths)
     for number, (links, pair) in enumerate(rows, 1):
         if links is None:
@@ -111,6 +113,7 @@ def check_links(
             raise InputError(f"{message}; give a line a pair, empty where it has no links", path)
         if links and pair is None:
             raise InputError("links after the last pair; give a line a pair", path, number)
+        n_linked += bool(links)
         for link in links:
             readings = [reading for reading in readings if _fits(link, pair, *reading)]
             if outside is None and not _fits(link, pair, False, False):
@@ -126,3 +129,6 @@ def check_links(
     if outside is not None:
         cause = misreading(*min(readings, key=sum), target_first=target_first, flags=flags)
         raise InputError(f"{outside[0]}: {cause}", path, outside[1])
+    if (True, False) in readings and n_linked >= _LINES_TO_TELL:
+        cause = misreading(True, False, target_first=target_first, flags=flags)
+        raise InputError(f"no index 0 in {n_linked:,} lines of links: {cause}", path)

@@ -28,7 +28,7 @@ __all__ = [
 
 _Format = Literal["up2", "undeclared up2", "up1", "flagged up1", "brackets"]
 _UNDECLARED_ROLES = tuple(undeclared(number) for number in (11, 12, 13))
-_ROLESET = re.compile(r"\S*[^\W\d]\S*\.([0-9]+|[A-Za-z]{2})")
+_ROLESET = re.compile(r"(?=.*[^\W\d])\S+\.([0-9]+|[A-Za-z]{2})")
 _SNIFFED_LINES, _SNIFFED_SENTENCES = 20_000, 20
 
 
@@ -68,7 +68,7 @@ def extra_columns_of(path: str | Path) -> tuple[str, ...]:
 
 
 def read_roles(path: str | Path, *, words: str | Path | None = None) -> Iterator[Labelled]:
-    """Stream UP 2.0, UP 1.0 or PropBank brackets. `words` holds the sentences of a file that has roles alone."""
+    """Stream UP 2.0, UP 1.0 or PropBank brackets. `words` holds a stand-off file's sentences."""
     path = Path(path)
     if words is not None:
         return join_words(_read(path), path, Path(words))

@@ -13,7 +13,7 @@ from srl.formats.names import normalise_role
 from srl.roles import Argument, Labelled, Predicate
 
 _CELL = re.compile(r"(?:\(([^()*]+))?\*(?:[^()*]*(\)))?")
-_VERB = re.compile(r"\s\(V\*(V?\))?(\s|$)", re.IGNORECASE)
+_OPENING = re.compile(r"\s\((V|A(RG)?[0-5])\*(\S*\))?(\s|$)", re.IGNORECASE)
 _NUMBERED = re.compile(r"\s*\S+\s+[0-9]+\s+0\s+\S+\s+\S+\s+\S*\*\S*\s+\S+\s+\S+")
 _TREE = re.compile(r"(\([^()*]+)*\*\)*")
 _BARE_SENSE = re.compile(r"[0-9]+|XX|LV")
@@ -24,9 +24,9 @@ Rows = list[list[str]]
 
 
 def is_brackets(path: Path) -> bool:
-    """Whether a file's first lines are CoNLL-2012 rows, or mark a predicate with `(V*)`."""
+    """Whether a file's first lines are CoNLL-2012 rows, or have a bracket such as `(V*)` or `(A0*`."""
     lines = islice(read_lines(path), _SNIFFED_LINES)
-    return any(_NUMBERED.match(line) or _VERB.search(line) for line in lines)
+    return any(_NUMBERED.match(line) or _OPENING.search(line) for line in lines)
 
 
 def read_brackets(path: Path) -> Iterator[Labelled]:

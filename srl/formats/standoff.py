@@ -8,6 +8,7 @@ from perenos_core.conllu import is_conllu, read_conllu
 from perenos_core.errors import InputError
 from perenos_core.files import read_lines
 from perenos_core.sentence import Sentence
+from perenos_core.spelling import fold
 from srl.roles import Labelled
 
 _REMEDY = "give the words of the release and split that the roles were made for"
@@ -31,6 +32,9 @@ def join_words(roles: Iterable[Labelled], path: Path, words: Path) -> Iterator[L
             )
             raise InputError(f"{message}; {_REMEDY}", path, masked.line)
         for word, blank in zip(sentence.words, masked.words, strict=True):
+            if blank.form != "_" and fold(blank.form) != fold(word.form):
+                message = f"word {blank.form[:40]!r} is {word.form[:40]!r} in {words}"
+                raise InputError(f"{message}; {_REMEDY}", path, masked.line)
             word.extra |= blank.extra
         yield Labelled(sentence, labelled.predicates)
 
