@@ -82,7 +82,7 @@ def test_two_systems(cli, tmp_path):
 
 
 @pytest.mark.parametrize(("pair", "aer"), [("enfr", 4.1), ("roen", 20.7), ("jaen", 37.4), ("zhen", 13.3)])
-def test_awesome_align_scores_as_published(mirror, pair, aer):
+def test_awesome_align_outputs(mirror, pair, aer):
     folder = fetch("awesome-align") / "examples"
     gold, predicted = folder / f"{pair}.gold", folder / f"{pair}.awesome-align.out"
     assert round(score_links(LinkFile(gold, one_based=True), predicted).aer, 1) == aer
