@@ -1,1 +1,100 @@
-"""Files of discourse trees."""
+"""Files of discourse trees, told apart by their suffixes."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+
+from perenos_core.errors import InputError
+from rst.formats.dis import read_dis, write_dis
+from rst.formats.disrpt import read_segments, write_segments
+from rst.formats.json_trees import is_json_trees, read_json, write_json
+from rst.formats.rels import read_rels, write_rels
+from rst.formats.rs3 import read_rs3, write_rs3
+from rst.formats.rsd import read_rsd, write_rsd
+from rst.tree import Document
+
+MAX_BYTES = 500_000_000
+_READ_ONE = {".rs3": read_rs3, ".rs4": read_rs3, ".dis": read_dis, ".rsd": read_rsd}
+_WRITE_ONE = {".rs3": write_rs3, ".rs4": write_rs3, ".dis": write_dis, ".rsd": write_rsd}
+_READ_MANY: dict[str, Callable[[Path], list[Document]]] = {
+    ".json": read_json,
+    ".rels": read_rels,
+    **dict.fromkeys((".tok", ".conllu", ".conll"), read_segments),
+}
+TREE_SUFFIXES = (*_READ_ONE, ".json")
+"""Formats that hold whole trees."""
+COLLECTION_SUFFIXES = tuple(_READ_MANY)
+"""Formats that hold any number of documents."""
+SUFFIXES = (*_READ_ONE, *_READ_MANY)
+
+
+def pairing_key(name: str) -> str:
+    """What the names of a document, its translation and its prediction have in common."""
+    return unicodedata.normalize("NFC", name).casefold().removesuffix("_ru")
+
+
+def tree_files(folder: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[Path]:
+    """A folder's files in these formats, without hidden ones or other programs' JSON."""
+    files = (path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith("."))
+    files = (path for path in files if path.suffix.lower() in suffixes)
+    return [path for path in files if path.suffix.lower() != ".json" or is_json_trees(path)]
+
+
+def _suffix(path: Path) -> str:
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(
+            f"the suffix {path.suffix!r} names no format of trees; use {', '.join(SUFFIXES)}", path
+        )
+    return path.suffix.lower()
+
+
+def read_documents(source: str | Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[Document]:
+    """The documents of a file in any format, or of a folder's files with these suffixes."""
+    path = Path(source)
+    if path.is_dir():
+        if not (files := tree_files(path, suffixes)):
+            raise InputError(
+                f"no {', '.join(suffixes)} file is directly in this folder; name one that has some", path
+            )
+        return [document for file in files for document in read_documents(file)]
+    if not path.is_file():
+        raise InputError("no such file or folder; check the path", path)
+    suffix = _suffix(path)
+    if (size := path.stat().st_size) > MAX_BYTES:
+        raise InputError(f"{size:,} bytes, and the limit is {MAX_BYTES:,}; split the file", path)
+    documents = [_READ_ONE[suffix](path)] if suffix in _READ_ONE else _READ_MANY[suffix](path)
+    if not documents or not all(document.roots for document in documents):
+        raise InputError("a document has no EDU with text; give a segmented one", path)
+    return documents
+
+
+def read_document(source: str | Path) -> Document:
+    """The one document of a file."""
+    documents = read_documents(source)
+    if len(documents) > 1:
+        raise InputError(
+            f"{len(documents)} documents where one is due; split them with `perenos convert`", source
+        )
+    return documents[0]
+
+
+def write_documents(documents: Sequence[Document], target: str | Path, lang: str | None = None) -> list[str]:
+    """Write a file in the format of its suffix. Returns what the format could not hold, a line each.
+
+    With `lang`, DISRPT's formats get that language's tokens instead of runs of non-space characters.
+    """
+    path = Path(target)
+    suffix = _suffix(path)
+    if suffix == ".json":
+        return write_json(documents, path)
+    if suffix in COLLECTION_SUFFIXES:
+        return (write_rels if suffix == ".rels" else write_segments)(documents, path, lang)
+    if len(documents) != 1:
+        fault = f"{len(documents)} documents, and a {suffix} file holds one"
+        raise InputError(f"{fault}; name a folder and add --to {suffix[1:]}", path)
+    return _WRITE_ONE[suffix](documents[0], path)
+
+
+def write_document(document: Document, target: str | Path) -> list[str]:
+    """Write one document. Returns what the format could not hold, a line each."""
+    return write_documents([document], target)

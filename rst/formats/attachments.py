@@ -18,6 +18,8 @@ class Unit:
     parent: str | None
     relation: str
     line: int | None
+    nucleus: bool | None = None
+    """Whether it is a nucleus of its parent, where the file says so outright."""
     core: Node | None = None
     """The unit itself. While trees are built, a node's offsets count EDUs."""
     whole: Node | None = None
@@ -60,6 +62,8 @@ class Builder:
 
     def _nuclei(self, unit: Unit, dependents: list[Unit]) -> list[Unit]:
         """The dependents that make up a group. The others are its satellites."""
+        if dependents and unit.kind != "segment" and all(d.nucleus is not None for d in dependents):
+            return [dependent for dependent in dependents if dependent.nucleus]
         spans = [dependent for dependent in dependents if dependent.relation == SPAN]
         if unit.kind == "segment":
             if spans:
@@ -71,7 +75,7 @@ class Builder:
         counts = Counter(dependent.relation for dependent in listed)
         repeated = any(count > 1 for count in counts.values())
         # A name of both types that stands alone beside a real list is a satellite's.
-        lone = {name for name, count in counts.items() if repeated and count == 1}
+        lone = {d.relation for d in listed if repeated and counts[d.relation] == 1 and not d.nucleus}
         nuclei = [
             d for d in listed if d.relation not in lone or Relation(d.relation, False) not in self.relations
         ]

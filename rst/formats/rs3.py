@@ -35,6 +35,8 @@ class _Extras:
     texts: dict[str, str] = field(default_factory=dict)
     """Segments with characters that XML cannot hold."""
     confidence: dict[str, float] = field(default_factory=dict)
+    nuclei: list[str] = field(default_factory=list)
+    """The members of multinuclear groups with mixed relations."""
 
 
 def _legal(text: str) -> str:
@@ -69,7 +71,7 @@ def _read_extras(root: etree._Element, path: Path) -> _Extras:
                 if (
                     extras.version == _VERSION
                     and not "".join(extras.gaps.values()).strip()
-                    and all(isinstance(text, str) for text in extras.texts.values())
+                    and all(isinstance(text, str) for text in [*extras.texts.values(), *extras.nuclei])
                     and all(0 <= value <= 1 for value in extras.confidence.values())
                 ):
                     return extras
@@ -94,14 +96,14 @@ def _read_units(root: etree._Element, path: Path, document: Document) -> dict[st
     declared = {name.lower(): name for name in (SPAN, *schemas, *(name for name, _ in document.relations))}
     declared |= {name: name for name, _ in document.relations}
     units: dict[str, Unit] = {}
+    no_zero = root.find(".//*[@id='0']") is None
     for element in root.iter("segment", "group"):
         name, line = element.get("id", "").strip(), element.sourceline
         parent, relation = (
             element.get("parent", "").strip() or None,
             element.get("relname", "").strip() or SPAN,
         )
-        if parent == "0" and root.find(".//*[@id='0']") is None:
-            parent = None
+        parent = None if parent == "0" and no_zero else parent
         if parent and relation not in declared and relation.lower() not in declared:
             fault = f"node {name!r} has the undeclared relation {relation!r}; add it to <relations>"
             raise InputError(fault, path, line)
@@ -124,6 +126,8 @@ def read_rs3(path: Path) -> Document:
     """Read an rs3 or rs4 file. Segments are in the order of the file, whatever their ids."""
     root, document = _parse(path), Document(path.stem, "", [])
     units, extras = _read_units(root, path, document), _read_extras(root, path)
+    for name in units.keys() & extras.nuclei:
+        units[name].nucleus = True
     texts: list[str] = []
     gaps, space = [], ""
     for element in root.iter("segment"):
@@ -184,7 +188,11 @@ def _write_header(header: etree._Element, document: Document, graph: bool) -> No
     names = {relation.name for relation in relations}
     for name, multinuclear in _FALLBACKS:
         if multinuclear not in types:
-            relations.append(Relation(f"{name}-other" if name in names else name, multinuclear))
+            relations.append(
+                Relation(
+                    f"{name}-{'multinuc' if multinuclear else 'rst'}" if name in names else name, multinuclear
+                )
+            )
     listing = etree.SubElement(header, "relations")
     for name, multinuclear in relations:
         _add(listing, "rel", {"name": name, "type": "multinuc" if multinuclear else "rst"})
@@ -225,12 +233,30 @@ def node_ids(document: Document) -> dict[Node, str]:
     return {node: str(number) for number, node in enumerate(nodes, 1)}
 
 
-def _write_nodes(body: etree._Element, document: Document, ids: dict[Node, str]) -> _Extras:
-    extras, links = _Extras(), {}
+def _links(
+    document: Document, ids: dict[Node, str]
+) -> tuple[dict[Node, dict[str, str]], list[dict[str, str]]]:
+    """Each node's parent and relation, and the span groups that are added to keep satellites apart."""
+    multinuclear = {name for name, is_multinuclear in document.declarations() if is_multinuclear}
+    links, added = {}, []
     for node in ids:
         nucleus = next((child for child in node.children if child.nucleus), node)
+        parent, target = ids[node], ids[nucleus]
+        # A satellite whose relation has both types would pass for a nucleus of the list that it points to.
+        if nucleus.is_multinuclear and any(
+            not c.nucleus and c.relation in multinuclear for c in node.children
+        ):
+            added.append(
+                {"id": str(len(ids) + len(added) + 1), "type": SPAN, "parent": parent, "relname": SPAN}
+            )
+            parent = target = added[-1]["id"]
         for child in node.children:
-            links[child] = {"parent": ids[node if child.nucleus else nucleus], "relname": child.relation}
+            links[child] = {"parent": parent if child.nucleus else target, "relname": child.relation}
+    return links, added
+
+
+def _write_nodes(body: etree._Element, document: Document, ids: dict[Node, str]) -> _Extras:
+    extras, (links, added) = _Extras(), _links(document, ids)
     for node, name in ids.items():
         if node.is_edu:
             text = document.text_of(node)
@@ -238,13 +264,14 @@ def _write_nodes(body: etree._Element, document: Document, ids: dict[Node, str])
             if _NOT_XML.search(text):
                 extras.texts[name] = text
         else:
-            _add(
-                body,
-                "group",
-                {"id": name, "type": "multinuc" if node.is_multinuclear else SPAN} | links.get(node, {}),
-            )
+            kind = "multinuc" if node.is_multinuclear else SPAN
+            _add(body, "group", {"id": name, "type": kind} | links.get(node, {}))
+            if node.is_multinuclear and len({child.relation for child in node.children}) > 1:
+                extras.nuclei += [ids[child] for child in node.children]
         if node.confidence is not None:
             extras.confidence[name] = round(float(node.confidence), 4)
+    for attributes in added:
+        _add(body, "group", attributes)
     *gaps, last = document.gaps()
     extras.gaps = {str(n): gap for n, gap in enumerate(gaps, 1) if gap != (" " if n > 1 else "")}
     extras.gaps |= {"end": last} if last else {}
@@ -265,7 +292,7 @@ def write_rs3(document: Document, path: Path) -> list[str]:
         print(etree.tostring(root, encoding="unicode"), file=file)
         if extras != _Extras():
             print(f"<!--{_MARK}{json.dumps(vars(extras)).replace('--', _TWO_HYPHENS)} -->", file=file)
-    lost = [] if graph else losses(document, "graph")
+    lost = [] if graph else losses([document], "edges", "signals")
     if extras.texts:
         lost.append(f"control characters in EDUs {', '.join(extras.texts)} (only Perenos reads them back)")
     return lost

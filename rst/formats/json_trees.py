@@ -1,0 +1,114 @@
+"""Our own JSON, which holds everything. Nodes are a flat list, so that any JSON reader takes any depth."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from perenos_core.errors import InputError
+from perenos_core.files import read_text, write_whole
+from rst.tree import Document, Node, Relation, SecondaryEdge, Signal
+
+FORMAT, VERSION = "perenos-trees", 1
+_Value = TypeVar("_Value")
+
+
+def _encode(document: Document) -> dict[str, object]:
+    index = {node: number for number, node in enumerate(document.walk())}
+    edges = {edge: number for number, edge in enumerate(document.secondary_edges)}
+    parents = {child: index[parent] for child, parent in document.parents().items()}
+    nodes = [
+        {"start": node.start, "end": node.end, "parent": parents.get(node)}
+        | {"relation": node.relation, "nucleus": node.nucleus}
+        | ({} if node.confidence is None else {"confidence": float(node.confidence)})
+        for node in index
+    ]
+    return {
+        "name": document.name,
+        "text": document.text,
+        "relations": [relation._asdict() for relation in document.declarations()],
+        "nodes": nodes,
+        "secondary_edges": [
+            {"source": index[edge.source], "target": index[edge.target], "relation": edge.relation}
+            for edge in edges
+        ],
+        "signal_types": document.signal_types,
+        "signals": [
+            ({"node": index[s.source]} if isinstance(s.source, Node) else {"edge": edges[s.source]})
+            | {"type": s.type, "subtype": s.subtype, "tokens": s.tokens, "status": s.status}
+            for s in document.signals
+        ],
+    }
+
+
+def _as(kind: type[_Value], value: object) -> _Value:
+    if not isinstance(value, kind):
+        raise ValueError(f"a {type(value).__name__} stands where a {kind.__name__} is due")
+    if isinstance(value, str):
+        value.encode()  # JSON can spell half of a surrogate pair, which no file can hold.
+    return value
+
+
+def _item(items: Sequence[_Value], index: object, what: str) -> _Value:
+    if not 0 <= _as(int, index) < len(items):
+        raise ValueError(f"{what} {index} does not exist or comes too late")
+    return items[_as(int, index)]
+
+
+def _decode(data: dict[str, Any]) -> Document:
+    document = Document(_as(str, data["name"]), _as(str, data["text"]), [])
+    nodes: list[Node] = []
+    for row in data["nodes"]:
+        node = Node(_as(int, row["start"]), _as(int, row["end"]), confidence=row.get("confidence"))
+        node.relation, node.nucleus = _as(str, row["relation"]), _as(bool, row["nucleus"])
+        if row["parent"] is None:
+            document.roots.append(node)
+        else:
+            _item(nodes, row["parent"], f"node {len(nodes)}'s parent").children.append(node)
+        nodes.append(node)
+    for row in data.get("relations", ()):
+        document.relations.append(Relation(_as(str, row["name"]), _as(bool, row["multinuclear"])))
+    edges = document.secondary_edges
+    for row in data.get("secondary_edges", ()):
+        ends = _item(nodes, row["source"], "node"), _item(nodes, row["target"], "node")
+        edges.append(SecondaryEdge(*ends, _as(str, row["relation"])))
+    for name, subtypes in data.get("signal_types", {}).items():
+        document.signal_types[name] = [_as(str, subtype) for subtype in subtypes]
+    for row in data.get("signals", ()):
+        source = _item(nodes, row["node"], "node") if "node" in row else _item(edges, row["edge"], "edge")
+        tokens, status = tuple(_as(int, token) for token in row["tokens"]), _as(str, row.get("status") or "")
+        document.signals.append(
+            Signal(source, _as(str, row["type"]), _as(str, row["subtype"]), tokens, status or None)
+        )
+    document.check()
+    return document
+
+
+def is_json_trees(path: Path) -> bool:
+    """Whether a JSON file is ours, and not, say, the record of a run."""
+    return f'"{FORMAT}"'.encode() in path.read_bytes()
+
+
+def read_json(path: Path) -> list[Document]:
+    try:
+        data = json.loads(read_text(path))
+        if not isinstance(data, dict) or data.get("format") != FORMAT:
+            raise InputError(f"its format is not {FORMAT!r}; give JSON that `perenos convert` wrote", path)
+        if data["version"] != VERSION:
+            raise InputError(
+                f"version {data['version']!r}, and this Perenos reads {VERSION}; upgrade it", path
+            )
+        return [_decode(item) for item in data["documents"]]
+    except json.JSONDecodeError as error:
+        raise InputError(f"not JSON ({error.msg}); mend it there", path, error.lineno) from None
+    except KeyError as error:
+        raise InputError(f"the key {error} is missing; add it", path) from None
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(f"{error}; mend it or convert the source again", path) from None
+
+
+def write_json(documents: Sequence[Document], path: Path) -> list[str]:
+    data = {"format": FORMAT, "version": VERSION, "documents": [_encode(document) for document in documents]}
+    with write_whole(path) as file:
+        print(json.dumps(data, ensure_ascii=False), file=file)
+    return []

@@ -1,0 +1,64 @@
+"""Inventories: how a treebank's relations map to the classes that are scored."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import cast
+
+from perenos_core.errors import InputError
+from rst.tree import Document, Label, Nuclearity
+
+DATA = Path(__file__).parent / "data"
+FINE = "fine"
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    """One table of `data/inventories.toml`."""
+
+    name: str
+    marks: frozenset[str]
+    drop: str
+    rename: dict[str, str]
+    classes: dict[str, str]
+
+    def coarse_name(self, relation: str) -> str:
+        name = re.sub(self.drop, "", relation.lower())
+        return self.rename.get(name, name)
+
+    def coarsen(self, label: Label) -> Label:
+        """The class of a label. A class is its own class."""
+        coarse = str(Label(self.coarse_name(label.relation), label.nuclearity))
+        relation, _, nuclearity = self.classes.get(coarse, coarse).rpartition("_")
+        return Label(relation, cast(Nuclearity, nuclearity))
+
+
+@cache
+def _inventories() -> dict[str, Inventory]:
+    found = {}
+    for name, table in tomllib.loads((DATA / "inventories.toml").read_text(encoding="utf-8")).items():
+        rename = {old: new for new, olds in table.get("rename", {}).items() for old in olds}
+        marks, drop = frozenset(table.get("marks", ())), table.get("drop", "$")
+        one = Inventory(name, marks, drop, rename, table.get("classes", {}))
+        found |= dict.fromkeys([name, *table.get("also", ())], one)
+    return found
+
+
+def inventory(name: str) -> Inventory:
+    """The inventory of a treebank, or `fine` for relations as they are written."""
+    if name.lower() not in _inventories():
+        raise InputError(f"no inventory is named {name!r}; choose one of {', '.join(sorted(_inventories()))}")
+    return _inventories()[name.lower()]
+
+
+def recognise(documents: Iterable[Document]) -> Inventory:
+    """The inventory that the most relation names point to, and the earliest of equals; else `fine`."""
+    names = set()
+    for document in documents:
+        names |= {node.relation.lower() for node in document.walk()}
+        names |= {edge.relation.lower() for edge in document.secondary_edges}
+    best = max(_inventories().values(), key=lambda one: len(one.marks & names))
+    return best if best.marks & names else inventory(FINE)

@@ -1,0 +1,37 @@
+"""Offsets that count only non-space characters, so that tokenised and ordinary text compare."""
+
+import os
+
+from perenos_core.errors import InputError
+from rst.tree import Document
+
+_CONTEXT = 25
+
+
+def solid(text: str) -> str:
+    return "".join(text.split())
+
+
+def solid_offsets(document: Document) -> dict[int, int]:
+    """For each start and end of an EDU, how many non-space characters come before it."""
+    offsets, count = {}, 0
+    for edu in document.edus():
+        offsets[edu.start] = count
+        offsets[edu.end] = count = count + len(solid(document.text_of(edu)))
+    return offsets
+
+
+def _around(text: str, count: int) -> str:
+    """The text around its non-space character of that number."""
+    places = [index for index, character in enumerate(text) if not character.isspace()]
+    index = places[count] if count < len(places) else len(text)
+    found = f"{text[index]!r} (U+{ord(text[index]):04X})" if index < len(text) else "the end of the text"
+    return f"{found} in {' '.join(text[max(0, index - _CONTEXT) : index + _CONTEXT].split())!r}"
+
+
+def require_same_text(name: str, gold: str, predicted: str) -> None:
+    """Refuse texts that differ beyond white space, and show where they first do."""
+    if solid(gold) != solid(predicted):
+        count = len(os.path.commonprefix([solid(gold), solid(predicted)]))
+        found = f"gold has {_around(gold, count)}, the prediction {_around(predicted, count)}"
+        raise InputError(f"the texts differ: {found}; annotate the gold's own text", name)
