@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from perenos.views.canvas import Canvas, box, clip, curve, label, path, text_width
 from perenos.views.columns import Column, place
 from perenos.views.role_differences import Difference, extent_of, name_of, words_of
-from perenos_core.sentence import Span
+from perenos_core.sentence import MAX_WORDS, Span
 from projection.pair import ProjectedPair
 from srl.roles import Argument, Labelled, Predicate, is_core
 
@@ -25,6 +25,12 @@ class _Bar:
     kind: str
     tip: str
     head: int | None = None
+
+
+def is_drawn(pair: ProjectedPair) -> bool:
+    """Whether a pair gets a picture. One that does not is shown by its first words."""
+    lengths = len(pair.source.sentence.words), len(pair.target.sentence.words)
+    return not pair.skipped and lengths[1] > 0 and max(lengths) <= MAX_WORDS
 
 
 def provenance(item: Predicate | Argument, source: Labelled) -> str:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from perenos.views.canvas import clip
 from perenos.views.page import Entry, Summary, pack, write_page
 from perenos.views.role_differences import Difference, extent_of, find_differences, name_of, words_of
-from perenos.views.role_picture import LONGEST_WORD, draw_pair, provenance
+from perenos.views.role_picture import LONGEST_WORD, draw_pair, is_drawn, provenance
 from perenos_core.sentence import MAX_WORDS, Span
 from perenos_core.table import Table
 from projection.pair import ProjectedPair
@@ -21,14 +21,9 @@ WORDS_A_PAIR = 80
 _GLIMPSE = 40
 
 
-def _is_drawn(pair: ProjectedPair) -> bool:
-    longest = max(len(pair.source.sentence.words), len(pair.target.sentence.words))
-    return not pair.skipped and 0 < longest <= MAX_WORDS
-
-
 def _cost(pair: ProjectedPair) -> float:
     """How much of a quota a pair takes: one place, or more for a long pair."""
-    if not _is_drawn(pair):
+    if not is_drawn(pair):
         return 1
     return max(1, (len(pair.source.sentence.words) + len(pair.target.sentence.words)) / WORDS_A_PAIR)
 
@@ -60,7 +55,7 @@ def _difference_row(difference: Difference, gold: Labelled) -> tuple[Difference,
 
 
 def _entry(name: str, pair: ProjectedPair, gold: Labelled | None, differences: Sequence[Difference]) -> Entry:
-    drawn = _is_drawn(pair)
+    drawn = is_drawn(pair)
     sides = {"source": pair.source, "target": pair.target}
     identifier = clip(
         pair.target.sentence.comment("sent_id") or pair.source.sentence.comment("sent_id") or "", 80
@@ -120,7 +115,7 @@ class RoleReport:
         sampled = number % self._stride == 0
         if not (opening or filters or seeking or sampled):
             return
-        gold = gold if _is_drawn(pair) else None
+        gold = gold if is_drawn(pair) else None
         differences = find_differences(gold, pair.target, partial=self.partial) if gold else []
         differing = seeking and bool(differences)
         if not (opening or filters or differing or sampled):

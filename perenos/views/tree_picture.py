@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from perenos.views.canvas import Canvas, box, clip, curve, label, path, text_width, wrap
 from perenos.views.columns import Column, place
+from perenos.views.tree_differences import explain
+from rst.parseval import Match
 from rst.tree import SPAN, UNKNOWN, Document, Node
 
 DOUBTFUL = 0.5
@@ -25,10 +27,10 @@ class Side:
 
     title: str
     document: Document
-    wrong: Mapping[Node, str] = field(default_factory=dict)
-    """How each node that differs from the other annotation does so."""
-    changed: Collection[Node] = ()
-    """The EDUs that a filter touched."""
+    matches: Mapping[Node, Match] = field(default_factory=dict)
+    """Each node against the other annotation of the same text."""
+    changed: Collection[int] = ()
+    """The EDUs that a filter touched, from 0."""
 
 
 class _Placed(NamedTuple):
@@ -93,7 +95,7 @@ class _Half:
             first = top + (height - len(lines) * LINE) / 2 + 11
             shapes = [label(column.middle, first + number * LINE, line) for number, line in enumerate(lines)]
             frame = box(column.left + 3, column.right - 3, top, height)
-            kind = "edu changed" if edu in self.side.changed else "edu"
+            kind = "edu changed" if index in self.side.changed else "edu"
             self.canvas.add(*column, kind, frame, *shapes, ends=f"{'s' if self.out < 0 else 't'}{index}")
 
     def _family(self, parent: Node) -> None:
@@ -102,14 +104,15 @@ class _Half:
         nuclei = [self.placed[child].anchor for child in parent.children if child.nucleus]
         level, anchor = max(child.height for child in children), (nuclei[0] + nuclei[-1]) / 2
         self.placed[parent] = _Placed(children[0].first, children[-1].last, anchor, level + 1)
+        match = self.side.matches.get(parent)
         for child in parent.children:
-            self._node(child, level, anchor)
+            self._node(child, level, anchor, mislabelled=bool(match and match.span and not match.full))
 
     def _relation(self, node: Node, level: int, goal: float) -> tuple[list[str], list[str]]:
         """The line from a node towards its parent or nucleus at `goal`, and the relation's name."""
         x, y, out = self.placed[node].anchor, self._y(level), self.out
         if node.nucleus:
-            lines = [path(f"M{x:.0f} {y:.0f}L{goal:.0f} {self._y(level + 1) - out * 20:.0f}")]
+            lines = [path(f"M{x:.0f} {y:.0f}L{goal:.0f} {self._y(level + 1) - out * 20:.0f}", "line")]
             middle, height = x, 11
         else:
             towards = 1 if goal > x else -1
@@ -118,7 +121,7 @@ class _Half:
             arc = f"M{x:.0f} {y:.0f}Q{x + bend / 5:.0f} {top:.0f} {x + bend:.0f} {top:.0f}H{end - bend:.0f}"
             arc += f"Q{end - bend / 5:.0f} {top:.0f} {end - towards:.0f} {y + out * 4:.0f}"
             arrow = f"M{end:.0f} {y + out:.0f}l{towards} {out * 9}l{-towards * 7} {-out * 3}z"
-            lines = [path(arc), path(arrow, "arrow")]
+            lines = [path(arc, "line"), path(arrow, "arrow")]
             # The name stays near the satellite, where it is in sight however far the nucleus is.
             middle, height = x + towards * min(abs(end - x) / 2, 80), 22
         if node.relation == SPAN:
@@ -129,7 +132,7 @@ class _Half:
         )
         return lines, [tag, label(middle, centre + 4, _name(node), "name")]
 
-    def _node(self, node: Node, level: int, goal: float | None = None) -> None:
+    def _node(self, node: Node, level: int, goal: float | None = None, *, mislabelled: bool = False) -> None:
         first, last, x, height = self.placed[node]
         left, right, y, out = self.columns[first].left, self.columns[last].right, self._y(level), self.out
         foot = self._y(height) - out * (20 if node.children else 22)
@@ -144,14 +147,22 @@ class _Half:
             label(x, centre + 4, numbers, "range"),
             *names,
         ]
+        match = self.side.matches.get(node)
+        fault = explain(node, match, "the target" if self.side.title == "gold" else "gold") if match else ""
         role = "root" if goal is None else "nucleus" if node.nucleus else "satellite"
         facts = [
             f"{self.side.title} {numbers}: {role}{'' if node.relation == SPAN else f', {node.relation}'}",
             "" if node.confidence is None else f"confidence {node.confidence:.2f}",
-            self.side.wrong.get(node),
+            fault,
         ]
-        kind = f"node{' doubtful' * is_doubtful(node)}{' wrong' * (node in self.side.wrong)}"
-        data = {} if kind == "node" else {"at": f"{x:.0f} {y:.0f}"}
+        marks = {
+            "doubtful": is_doubtful(node),
+            "wrong": fault,
+            "unshared": match and not match.span,
+            "mislabelled": mislabelled,
+        }
+        kind = " ".join(["node", *(mark for mark, raised in marks.items() if raised)])
+        data = {"at": f"{x:.0f} {y:.0f}"} if marks["doubtful"] or fault else {}
         left, right = min(left, goal or left), max(right, goal or right)
         self.canvas.add(left, right, kind, *shapes, tip="; ".join(filter(None, facts)), **data)
 

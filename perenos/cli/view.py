@@ -1,0 +1,56 @@
+"""`perenos view`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perenos.cli.app import app
+
+
+@app.command("view")
+def view_command(
+    file: Annotated[Path, typer.Argument(help="A role file, a tree file or a folder of trees.")],
+    out: Annotated[
+        Path | None, typer.Option(help="PAGE.html or PICTURE.svg. Default: a page beside FILE.")
+    ] = None,
+    gold: Annotated[Path | None, typer.Option(help="Gold for the same text: differences are marked.")] = None,
+    source: Annotated[Path | None, typer.Option(help="The source's roles or trees, drawn above.")] = None,
+    links: Annotated[
+        Path | None,
+        typer.Option(help="Word or EDU links, i-j from 0. Default: links.txt or STEM.links.txt beside FILE."),
+    ] = None,
+    sentence: Annotated[
+        int, typer.Option(help="Roles: the sentence that a page starts from, or that a picture shows.")
+    ] = 1,
+    partial: Annotated[
+        bool | None,
+        typer.Option(
+            "--partial/--full",
+            help="Roles: compare only gold's predicates, or all. Default: partial if gold has no heads.",
+            show_default=False,
+        ),
+    ] = None,
+    words: Annotated[
+        Path | None, typer.Option(help="Roles: the treebank that has a stand-off file's words.")
+    ] = None,
+    tokenized: Annotated[
+        bool, typer.Option("--tokenized", help="Roles: a plain-text source is already tokenised.")
+    ] = False,
+) -> None:
+    """Draw roles or discourse trees as an offline page, or as an SVG picture."""
+    from perenos.views.view import view
+
+    print(
+        view(
+            file,
+            out,
+            gold=gold,
+            source=source,
+            links=links,
+            sentence=sentence,
+            partial=partial,
+            words=words,
+            tokenized=tokenized,
+        )
+    )

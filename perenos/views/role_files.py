@@ -1,0 +1,97 @@
+"""A role file, read in step with its source, links and gold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, repeat, zip_longest
+from pathlib import Path
+
+from eval.roles import check_same_words, is_partial
+from perenos.views.page import write_svg
+from perenos.views.role_differences import find_differences
+from perenos.views.role_picture import draw_pair, is_drawn
+from perenos.views.role_report import RoleReport
+from perenos_core.conllu import is_conllu, read_conllu
+from perenos_core.errors import InputError
+from perenos_core.files import read_lines
+from perenos_core.sentence import MAX_WORDS, Sentence
+from perenos_core.tokens import sentence_of
+from projection.align.pharaoh import check_links, read_links
+from projection.pair import ProjectedPair
+from srl.formats import has_roles, lacks_words, read_roles
+from srl.roles import Labelled
+
+
+@dataclass(frozen=True, slots=True)
+class RoleFiles:
+    """The files of one view. `words` serves whichever of them is stand-off."""
+
+    file: Path
+    gold: Path | None
+    source: Path | None
+    links: Path | None
+    words: Path | None
+    tokenized: bool
+
+    def _roles(self, path: Path) -> Iterator[Labelled]:
+        return read_roles(path, words=self.words if self.words and lacks_words(path) else None)
+
+    def _sources(self, path: Path) -> Iterator[Labelled]:
+        if has_roles(path):
+            return self._roles(path)
+        if is_conllu(path):
+            return map(Labelled, read_conllu(path))
+        return (Labelled(sentence_of(line, "en", tokenized=self.tokenized)) for line in read_lines(path))
+
+    def _sentences(self) -> Iterator[tuple[Labelled, Labelled, Labelled | None]]:
+        """Each sentence's source (without words if there is none), target and gold."""
+        paths = self.file, self.source, self.gold
+        rows = zip_longest(
+            self._roles(self.file),
+            self._sources(self.source) if self.source else (),
+            self._roles(self.gold) if self.gold else (),
+        )
+        for number, row in enumerate(rows, 1):
+            target, source, gold = row
+            ended = [path for path, each in zip(paths, row, strict=True) if path and each is None]
+            if ended or target is None:
+                longer = next(path for path, each in zip(paths, row, strict=True) if each)
+                fault = f"{number - 1:,} sentences, but {longer} has more"
+                raise InputError(f"{fault}; give files with the same sentences", ended[0])
+            if self.gold and gold:
+                check_same_words(gold.sentence, target.sentence, number, self.gold)
+            yield source or Labelled(Sentence([])), target, gold
+
+    def _pairs(self, first: int) -> Iterator[tuple[ProjectedPair, Labelled | None]]:
+        if self.links:
+            lengths = ((len(a.sentence.words), len(b.sentence.words)) for a, b, _ in self._sentences())
+            check_links(self.links, lengths, flags="")
+        rows = zip(self._sentences(), read_links(self.links) if self.links else repeat([]), strict=False)
+        number = 0
+        for number, ((source, target, gold), links) in enumerate(rows, 1):
+            if number >= first:
+                yield ProjectedPair(source, target, links), gold
+        if not 1 <= first <= number:
+            raise InputError(
+                f"--sentence {first}, and {number:,} sentences; count from 1 to there", self.file
+            )
+
+    def write(self, out: Path, *, first: int, partial: bool | None, settings: dict[str, object]) -> None:
+        """A page that starts at sentence `first` (from 1), or a picture of that sentence."""
+        if partial is None:
+            partial = self.gold is not None and is_partial(self._roles(self.gold))
+        if out.suffix.lower() == ".svg":
+            [(pair, gold)] = islice(self._pairs(first), 1)
+            if not is_drawn(pair):
+                fault = f"sentence {first:,} has no words or over {MAX_WORDS:,}"
+                raise InputError(f"{fault}; choose another with --sentence", self.file)
+            differences = find_differences(gold, pair.target, partial=partial) if gold else []
+            write_svg(out, draw_pair(pair, gold, differences), f"Sentence {first}")
+            return
+        report = RoleReport(partial, first=first, unit="pair" if self.source else "sentence")
+        counts = dict.fromkeys(("sentences", "predicates", "arguments"), 0)
+        for pair, gold in self._pairs(first):
+            report.add(pair, gold)
+            counts["sentences"] += 1
+            counts["predicates"] += len(pair.target.predicates)
+            counts["arguments"] += sum(len(predicate.arguments) for predicate in pair.target.predicates)
+        report.write(out, settings=settings, counts=counts, filters={})

@@ -1,0 +1,109 @@
+"""Tree files, each with its source, EDU links and gold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from perenos.views.page import write_svg
+from perenos.views.tree_report import TreeReport, draw_document
+from perenos_core.errors import InputError
+from projection.align.pharaoh import read_links
+from rst.formats import COLLECTION_SUFFIXES, pairing_key, read_document, read_documents, tree_files
+from rst.parseval import compare
+from rst.tree import Document
+
+LINKS_SUFFIX = ".links.txt"
+
+
+def _files(path: Path) -> list[Path]:
+    # An empty folder is left for the reader to refuse.
+    return (tree_files(path) if path.is_dir() else []) or [path]
+
+
+class _Shelf:
+    """Sources or gold, by name. A file that holds one document is read when it is asked for."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._held: dict[str, Path | Document] = {}
+        for file in _files(path):
+            if file.is_file() and file.suffix.lower() not in COLLECTION_SUFFIXES:
+                self._held[pairing_key(file.stem)] = file
+            else:
+                self._held |= {pairing_key(document.name): document for document in read_documents(file)}
+
+    def take(self, name: str, *, alone: bool) -> Document:
+        """The namesake of a document. One file pairs with one document whatever their names."""
+        found = self._held.get(pairing_key(name))
+        if alone and len(self._held) == 1 and not self._path.is_dir():
+            [found] = self._held.values()
+        if found is None:
+            raise InputError(f"no document is named {name!r}; add it, or view single files", self._path)
+        return read_document(found) if isinstance(found, Path) else found
+
+
+def _read_edu_links(path: Path, source: Document, target: Document) -> list[tuple[int, int]]:
+    lines = [links for links in read_links(path) if links]
+    if len(lines) > 1:
+        raise InputError(f"{len(lines):,} lines of links; give one line of source EDU-target EDU", path)
+    n_source, n_target = len(source.edus()), len(target.edus())
+    links = [(link.source, link.target) for line in lines for link in line]
+    for start, end in links:
+        if start >= n_source or end >= n_target:
+            fault = f"link {start}-{end} points outside trees of {n_source} and {n_target} EDUs"
+            raise InputError(f"{fault}; give these trees' own links, from 0 and source first", path)
+    return links
+
+
+@dataclass(frozen=True, slots=True)
+class TreeFiles:
+    """The files of one view. Any of them may be a folder."""
+
+    file: Path
+    gold: Path | None
+    source: Path | None
+    links: Path | None
+
+    def _links_file(self, file: Path, name: str, alone: bool) -> Path | None:
+        if self.links is None:
+            beside = file.with_name(name + LINKS_SUFFIX)
+            return beside if beside.is_file() else None
+        if self.links.is_dir():
+            return self.links / (name + LINKS_SUFFIX)
+        if not alone:
+            raise InputError(f"one file for many documents; give a folder of STEM{LINKS_SUFFIX}", self.links)
+        return self.links
+
+    def _documents(
+        self,
+    ) -> Iterator[tuple[Document | None, Document, list[tuple[int, int]], Document | None]]:
+        sources, golds = (path and _Shelf(path) for path in (self.source, self.gold))
+        files = _files(self.file)
+        for file in files:
+            targets = read_documents(file)
+            alone = len(files) == len(targets) == 1
+            for target in targets:
+                source, gold = (shelf and shelf.take(target.name, alone=alone) for shelf in (sources, golds))
+                links = self._links_file(file, target.name, alone)
+                yield source, target, _read_edu_links(links, source, target) if links and source else [], gold
+
+    def write(self, out: Path, *, settings: dict[str, object]) -> None:
+        """A page of all the documents, or a picture of the only one."""
+        if out.suffix.lower() == ".svg":
+            (source, target, links, gold), *others = islice(self._documents(), 2)
+            if others:
+                raise InputError(
+                    "many documents, and a picture holds one; name one, or write .html", self.file
+                )
+            pictures = draw_document(
+                source, target, links, gold=gold, comparison=gold and compare(gold, target)
+            )
+            write_svg(out, next(iter(pictures.values())), target.name)
+            return
+        report, counts = TreeReport(), {"documents": 0, "EDUs": 0}
+        for source, target, links, gold in self._documents():
+            report.add(target.name, source, target, edu_links=links, gold=gold)
+            counts["documents"] += 1
+            counts["EDUs"] += len(target.edus())
+        report.write(out, settings=settings, counts=counts, filters={})

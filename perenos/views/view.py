@@ -1,0 +1,67 @@
+"""Drawing a file of roles or trees."""
+
+from pathlib import Path
+
+from perenos.views.role_files import RoleFiles
+from perenos.views.tree_files import TreeFiles
+from perenos_core.errors import InputError
+from perenos_core.files import refuse_overwrite
+from rst.formats import SUFFIXES
+from srl.formats import has_roles
+
+
+def _holds_trees(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix in (".conllu", ".conll"):
+        return not has_roles(path)
+    return path.is_dir() or suffix in SUFFIXES
+
+
+def view(
+    file: str | Path,
+    out: str | Path | None = None,
+    *,
+    gold: str | Path | None = None,
+    source: str | Path | None = None,
+    links: str | Path | None = None,
+    sentence: int = 1,
+    partial: bool | None = None,
+    words: str | Path | None = None,
+    tokenized: bool = False,
+) -> Path:
+    """Draw a role file, a tree file or a folder of trees as `.html` or `.svg`, and return the path written.
+
+    The default is a page beside `file`. With a `source`, `links` defaults to `links.txt` beside a role file
+    and to `STEM.links.txt` beside a tree. The last four options are for roles: a page starts at `sentence`
+    (from 1), and a picture shows that one.
+    """
+    file = Path(file)
+    gold, source, links, words = (
+        None if path is None else Path(path) for path in (gold, source, links, words)
+    )
+    given = {"file": file, "source": source, "gold": gold, "links": links, "words": words}
+    for path in given.values():
+        if path and not path.exists():
+            raise InputError("no such file or folder; check the path", path)
+    if out is None:
+        out = f"{file.resolve()}.html" if file.is_dir() else file.with_suffix(".html")
+    out = Path(out)
+    if out.suffix.lower() not in (".html", ".htm", ".svg"):
+        raise InputError(f"the suffix {out.suffix!r} names no picture; use .html or .svg", out)
+    if links and not source:
+        raise InputError("links, but nothing to link to; add --source", links)
+    refuse_overwrite([out], given.values())
+    settings: dict[str, object] = {name: path.name for name, path in given.items() if path}
+    if _holds_trees(file):
+        if sentence != 1 or partial is not None or words or tokenized:
+            fault = "trees, and --sentence, --partial, --full, --words and --tokenized are for roles"
+            raise InputError(f"{fault}; leave them out", file)
+        TreeFiles(file, gold, source, links).write(out, settings=settings)
+        return out
+    beside = file.with_name("links.txt")
+    if source and not links and beside.is_file():
+        links = beside
+    RoleFiles(file, gold, source, links, words, tokenized).write(
+        out, first=sentence, partial=partial, settings=settings
+    )
+    return out
