@@ -61,4 +61,7 @@ def recognise(documents: Iterable[Document]) -> Inventory:
         names |= {node.relation.lower() for node in document.walk()}
         names |= {edge.relation.lower() for edge in document.secondary_edges}
     best = max(_inventories().values(), key=lambda one: len(one.marks & names))
-    return best if best.marks & names else inventory(FINE)
+    if best.marks & names:
+        return best
+    # GUM's classes, as a parser writes them, show by the names that no other inventory has.
+    return inventory("eng.gum" if names & {"adversative", "context", "mode", "organization"} else FINE)

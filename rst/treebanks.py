@@ -59,9 +59,9 @@ def genre(name: str) -> str | None:
     return (match[1] or match[2]).lower() if match else None
 
 
-def is_masked(document: Document) -> bool:
-    """Whether a document has underscores for text, as GUM's Reddit documents do."""
-    return "_" in document.text and not document.text.replace("_", "").strip()
+def is_masked(text: str) -> bool:
+    """Whether a text is all underscores, as those of GUM's Reddit documents are."""
+    return "_" in text and not text.replace("_", "").strip()
 
 
 @contextmanager
@@ -119,7 +119,7 @@ def load_treebank(
     if bank.respell:
         for document in documents:
             _respell(document, bank.respell)
-    return [document for document in documents if masked or not is_masked(document)]
+    return [document for document in documents if masked or not is_masked(document.text)]
 
 
 def named_split(source: str | Path) -> tuple[str, str | None] | None:

@@ -13,13 +13,14 @@ from rst.formats.rs3 import read_rs3, write_rs3
 from rst.formats.rsd import read_rsd, write_rsd
 from rst.tree import Document
 
-MAX_BYTES = 500_000_000
+MAX_BYTES = 200_000_000
+SEGMENT_SUFFIXES = (".tok", ".conllu", ".conll")
 _READ_ONE = {".rs3": read_rs3, ".rs4": read_rs3, ".dis": read_dis, ".rsd": read_rsd}
 _WRITE_ONE = {".rs3": write_rs3, ".rs4": write_rs3, ".dis": write_dis, ".rsd": write_rsd}
 _READ_MANY: dict[str, Callable[[Path], list[Document]]] = {
     ".json": read_json,
     ".rels": read_rels,
-    **dict.fromkeys((".tok", ".conllu", ".conll"), read_segments),
+    **dict.fromkeys(SEGMENT_SUFFIXES, read_segments),
 }
 TREE_SUFFIXES = (*_READ_ONE, ".json")
 """Formats that hold whole trees."""
@@ -48,23 +49,32 @@ def _suffix(path: Path) -> str:
     return path.suffix.lower()
 
 
-def read_documents(source: str | Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[Document]:
-    """The documents of a file in any format, or of a folder's files with these suffixes."""
-    path = Path(source)
-    if path.is_dir():
-        if not (files := tree_files(path, suffixes)):
-            raise InputError(
-                f"no {', '.join(suffixes)} file is directly in this folder; name one that has some", path
-            )
-        return [document for file in files for document in read_documents(file)]
-    if not path.is_file():
+def source_files(path: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[Path]:
+    """A file, or a folder's files with these suffixes."""
+    if not path.exists():
         raise InputError("no such file or folder; check the path", path)
-    suffix = _suffix(path)
-    if (size := path.stat().st_size) > MAX_BYTES:
-        raise InputError(f"{size:,} bytes, and the limit is {MAX_BYTES:,}; split the file", path)
-    documents = [_READ_ONE[suffix](path)] if suffix in _READ_ONE else _READ_MANY[suffix](path)
-    if not documents or not all(document.roots for document in documents):
-        raise InputError("a document has no EDU with text; give a segmented one", path)
+    files = tree_files(path, suffixes) if path.is_dir() else [path]
+    if not files:
+        raise InputError(
+            f"no {', '.join(suffixes)} file is directly in this folder; name one that has some", path
+        )
+    for file in files:
+        if not file.is_file():
+            raise InputError("not a regular file; save it as one", file)
+        if (size := file.stat().st_size) > MAX_BYTES:
+            raise InputError(f"{size:,} bytes, and the limit is {MAX_BYTES:,}; split the file", file)
+    return files
+
+
+def read_documents(source: str | Path) -> list[Document]:
+    """The documents of a file in any format, or of a folder's files of trees."""
+    documents = []
+    for path in source_files(Path(source)):
+        suffix = _suffix(path)
+        found = [_READ_ONE[suffix](path)] if suffix in _READ_ONE else _READ_MANY[suffix](path)
+        if not found or not all(document.roots for document in found):
+            raise InputError("a document has no EDU with text; give a segmented one", path)
+        documents += found
     return documents
 
 
@@ -81,6 +91,7 @@ def read_document(source: str | Path) -> Document:
 def write_documents(documents: Sequence[Document], target: str | Path, lang: str | None = None) -> list[str]:
     """Write a file in the format of its suffix. Returns what the format could not hold, a line each.
 
+    Only the formats of `COLLECTION_SUFFIXES` take several documents.
     With `lang`, DISRPT's formats get that language's tokens instead of runs of non-space characters.
     """
     path = Path(target)
@@ -89,10 +100,8 @@ def write_documents(documents: Sequence[Document], target: str | Path, lang: str
         return write_json(documents, path)
     if suffix in COLLECTION_SUFFIXES:
         return (write_rels if suffix == ".rels" else write_segments)(documents, path, lang)
-    if len(documents) != 1:
-        fault = f"{len(documents)} documents, and a {suffix} file holds one"
-        raise InputError(f"{fault}; name a folder and add --to {suffix[1:]}", path)
-    return _WRITE_ONE[suffix](documents[0], path)
+    (document,) = documents
+    return _WRITE_ONE[suffix](document, path)
 
 
 def write_document(document: Document, target: str | Path) -> list[str]:

@@ -10,6 +10,7 @@ from perenos_core.conllu import format_sentence, read_conllu
 from perenos_core.errors import InputError
 from perenos_core.files import write_whole
 from perenos_core.sentence import Sentence, Span, Word
+from perenos_core.tokens import tokenise
 from rst.formats.losses import losses
 from rst.tree import Document, Node
 
@@ -73,8 +74,6 @@ def read_segments(path: Path) -> list[Document]:
 
 def edu_words(document: Document, lang: str | None) -> list[list[Span]]:
     """Each EDU's words: runs of non-space characters, or the tokens of a language."""
-    if lang:
-        from perenos_core.tokens import tokenise  # Most conversions need no tokeniser.
     found = []
     for edu in document.edus():
         text = document.text_of(edu)

@@ -1,0 +1,245 @@
+"""Scoring discourse trees and segments: pairing documents, summing their counts and laying out tables."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from perenos_core.counts import Counts
+from perenos_core.errors import InputError
+from perenos_core.table import Cell, Table
+from rst.formats import SEGMENT_SUFFIXES, TREE_SUFFIXES, pairing_key, read_documents, source_files
+from rst.formats.disrpt import read_segmented
+from rst.inventory import recognise
+from rst.inventory import inventory as named_inventory
+from rst.offsets import require_same_text, solid, solid_offsets
+from rst.parseval import MEASURES, Comparison, Key, compare
+from rst.tree import UNKNOWN, Document
+from rst.treebanks import genre, is_masked, load_treebank, named_split
+
+Source = str | Path | Sequence[Document]
+"""A file, a folder, a treebank such as `rus.rrg:test`, or documents."""
+_NAMED = 5
+
+
+class _Starts(NamedTuple):
+    """Where a document's EDUs start, in non-space characters."""
+
+    name: str
+    text: str
+    starts: set[int]
+
+
+_Item = TypeVar("_Item", Document, _Starts)
+
+
+def _sum(rows: Iterable[Mapping[str, Counts]]) -> dict[str, Counts]:
+    total: dict[str, Counts] = defaultdict(Counts)
+    for row in rows:
+        for name, counts in row.items():
+            total[name] += counts
+    return dict(total)
+
+
+def _plain(row: Mapping[str, Counts]) -> dict[str, dict[str, float]]:
+    return {name: counts.as_dict() for name, counts in row.items()}
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Counts by document, and the documents that were not scored in the usual way."""
+
+    signature: str
+    inventory: str | None
+    by_document: dict[str, dict[str, Counts]]
+    by_relation: dict[str, Counts]
+    missing: list[str]
+    """Gold documents with no prediction. All their items count as missed."""
+    surplus: list[str]
+    """Predictions with no gold."""
+    masked: list[str]
+    """Gold documents left out because they have underscores for text."""
+
+    @property
+    def counts(self) -> dict[str, Counts]:
+        """Micro counts: `seg`, and for trees `span`, `nuclearity`, `relation` and `full`."""
+        return _sum(self.by_document.values())
+
+    @property
+    def by_genre(self) -> dict[str, dict[str, Counts]]:
+        """Empty unless the documents' names give genres."""
+        rows = defaultdict(list)
+        for name, counts in self.by_document.items():
+            rows[genre(name) or "other"].append(counts)
+        return {name: _sum(rows[name]) for name in sorted(rows)} if rows.keys() != {"other"} else {}
+
+    def as_dict(self) -> dict[str, object]:
+        return (
+            {"signature": self.signature, "documents": len(self.by_document)}
+            | _plain(self.counts)
+            | {
+                "by_genre": {name: _plain(row) for name, row in self.by_genre.items()},
+                "by_relation": _plain(self.by_relation),
+                "by_document": {name: _plain(row) for name, row in self.by_document.items()},
+                "missing": self.missing,
+                "surplus": self.surplus,
+                "masked": self.masked,
+            }
+        )
+
+
+def _documents(source: Source) -> list[Document]:
+    if not isinstance(source, str | Path):
+        return list(source)
+    named = named_split(source)
+    return load_treebank(*named, masked=True) if named else read_documents(source)
+
+
+def _by_key(items: Sequence[_Item], side: str) -> dict[str, _Item]:
+    found: dict[str, _Item] = {}
+    for item in items:
+        if (key := pairing_key(item.name)) in found:
+            raise InputError(f"two {side} documents are named {item.name!r}; keep one, or rename one")
+        found[key] = item
+    return found
+
+
+class _Pairing(Generic[_Item]):
+    """Gold and predicted documents by name. One document pairs with one, whatever their names."""
+
+    def __init__(self, gold: Sequence[_Item], predicted: Sequence[_Item]) -> None:
+        right, guess = _by_key(gold, "gold"), _by_key(predicted, "predicted")
+        if len(gold) == len(predicted) == 1:
+            guess = dict.fromkeys(right, predicted[0])
+        if not right.keys() & guess.keys():
+            names = [repr(side[0].name) if side else "nothing" for side in (gold, predicted)]
+            raise InputError(
+                f"no names pair: gold has {names[0]}, the prediction {names[1]}; name them alike"
+            )
+        readable = any(not is_masked(item.text) for item in gold)
+        scored = {key: item for key, item in right.items() if not (readable and is_masked(item.text))}
+        self.pairs: list[tuple[_Item, _Item | None]] = [
+            (item, guess.get(key)) for key, item in scored.items()
+        ]
+        self.missing: list[str] = [item.name for key, item in scored.items() if key not in guess]
+        self.surplus: list[str] = [item.name for key, item in guess.items() if key not in right]
+        self.masked: list[str] = [item.name for key, item in right.items() if key not in scored]
+
+
+def _all_missed(comparison: Comparison) -> tuple[dict[str, Counts], ...]:
+    rows = comparison.counts, comparison.by_relation
+    return tuple({name: Counts(gold=counts.gold) for name, counts in row.items()} for row in rows)
+
+
+def score_trees(
+    gold: Source, predicted: Source, *, key: Key = "span", inventory: str | None = None
+) -> Scores:
+    """Seg, S, N, R and Full. The inventory is recognised from the gold's relations unless it is named."""
+    right, guess = _documents(gold), _documents(predicted)
+    if not any(root.children for document in right for root in document.roots) and any(
+        len(document.roots) > 1 for document in right
+    ):
+        raise InputError("the gold has EDUs but no trees; score it with `perenos eval segments`")
+    labels = named_inventory(inventory) if inventory else recognise(right)
+    pairing, by_document, by_relation = _Pairing(right, guess), {}, []
+    for document, other in pairing.pairs:
+        comparison = compare(document, other or document, labels, key)
+        counts, relations = (comparison.counts, comparison.by_relation) if other else _all_missed(comparison)
+        by_document[document.name] = counts
+        by_relation.append(relations)
+    signature = f"parseval:original|key:{key}|inventory:{labels.name}|offsets:non-space|version:1"
+    relations = dict(sorted(_sum(by_relation).items()))
+    return Scores(
+        signature, labels.name, by_document, relations, pairing.missing, pairing.surplus, pairing.masked
+    )
+
+
+def _starts(source: Source) -> list[_Starts]:
+    if isinstance(source, str | Path) and not named_split(source):
+        found = []
+        for path in source_files(Path(source), (*TREE_SUFFIXES, *SEGMENT_SUFFIXES)):
+            if path.suffix.lower() not in SEGMENT_SUFFIXES:
+                found += _starts(read_documents(path))
+                continue
+            # The marks as they stand: an unmarked first word is a miss, as it is for DISRPT.
+            for words in read_segmented(path):
+                offsets = [0, *accumulate(len(solid(form)) for form in words.forms)]
+                found.append(_Starts(words.name, " ".join(words.forms), {offsets[i] for i in words.marked}))
+        return found
+    return [
+        _Starts(document.name, document.text, {offsets[edu.start] for edu in document.edus()})
+        for document in _documents(source)
+        for offsets in [solid_offsets(document)]
+    ]
+
+
+def score_segments(gold: Source, predicted: Source) -> Scores:
+    """DISRPT's measure: precision, recall and F1 over the words that start an EDU."""
+    right = _starts(gold)
+    if not any(item.starts for item in right):
+        raise InputError("no gold word starts an EDU; mark each first word with Seg=B-seg or BeginSeg=Yes")
+    pairing, by_document = _Pairing(right, _starts(predicted)), {}
+    for item, other in pairing.pairs:
+        if other:
+            require_same_text(item.name, item.text, other.text)
+        guessed = other.starts if other else set()
+        by_document[item.name] = {"seg": Counts(len(item.starts & guessed), len(guessed), len(item.starts))}
+    signature = "segments:disrpt|offsets:non-space|version:1"
+    return Scores(signature, None, by_document, {}, pairing.missing, pairing.surplus, pairing.masked)
+
+
+def _notes(scores: Scores, prefix: str = "") -> list[str]:
+    kinds = {
+        "Gold documents with no prediction, counted as missed": scores.missing,
+        "Predictions with no gold, not scored": scores.surplus,
+        "Gold documents with underscores for text, left out": scores.masked,
+    }
+    return [
+        f"{prefix}{what} ({len(names)}): {', '.join(names[:_NAMED])}{', ...' if len(names) > _NAMED else ''}"
+        for what, names in kinds.items()
+        if names
+    ]
+
+
+def _count_table(
+    title: str, first: str, rows: dict[str, Counts], other: dict[str, Counts] | None, note: str
+) -> Table:
+    columns = [first, "Precision", "Recall", "F1", "Correct", "Predicted", "Gold"]
+    cells = []
+    for name in rows | (other or {}):
+        counts = rows.get(name, Counts())
+        row: list[Cell] = [MEASURES[name] if first == "Measure" else name, *counts.as_dict().values()]
+        if other is not None:
+            row += [f1 := other.get(name, Counts()).f1, counts.f1 - f1]
+        cells.append(row)
+    return Table(title, columns + ([] if other is None else ["Other's F1", "Difference"]), cells, note)
+
+
+def score_tables(scores: Scores, other: Scores | None = None) -> list[Table]:
+    """The totals, then F1 by genre and Full by relation where there are any."""
+    notes = [scores.signature, *_notes(scores), *(_notes(other, "Other: ") if other else ())]
+    title = f"{len(scores.by_document):,} document{'s' * (len(scores.by_document) != 1)}"
+    tables = [
+        _count_table(title, "Measure", scores.counts, other.counts if other else None, "\n".join(notes))
+    ]
+    if genres := scores.by_genre:
+        last = list(scores.counts)[-1]
+        rows: list[list[Cell]] = [
+            [name, *(counts.f1 for counts in row.values())] for name, row in genres.items()
+        ]
+        columns = ["Genre", *(MEASURES[name] for name in scores.counts)]
+        if other:
+            columns.append(f"Other's {MEASURES[last]}")
+            rows = [
+                [*row, theirs[last].f1] for row, theirs in zip(rows, other.by_genre.values(), strict=True)
+            ]
+        tables.append(Table("F1 by genre", columns, rows))
+    if scores.by_relation:
+        note = f"`{UNKNOWN}` counts as a wrong relation." if UNKNOWN in scores.by_relation else ""
+        theirs_by_relation = other.by_relation if other else None
+        tables.append(
+            _count_table("Full by relation", "Relation", scores.by_relation, theirs_by_relation, note)
+        )
+    return tables

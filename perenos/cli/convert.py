@@ -1,0 +1,42 @@
+"""`perenos convert`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perenos.cli.app import app
+
+
+@app.command("convert")
+def convert_command(
+    source: Annotated[
+        Path,
+        typer.Argument(metavar="IN", help="A file, a folder, or a treebank's split such as rus.rrg:test."),
+    ],
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="A file, or with --to a folder.")],
+    to: Annotated[
+        str | None,
+        typer.Option(help="A folder's format: rs3, rs4, dis, rsd, tok, conllu, rels, json or conllup."),
+    ] = None,
+    binary: Annotated[bool, typer.Option("--binary", help="Binarise the trees.")] = False,
+    lang: Annotated[
+        str | None,
+        typer.Option(help="Tokenise as this language for tok, conllu and rels. Default: at spaces."),
+    ] = None,
+    words: Annotated[
+        Path | None, typer.Option(help="The treebank that has a stand-off role file's words.")
+    ] = None,
+) -> None:
+    """Convert discourse trees between formats, or roles to .conllup."""
+    from perenos.convert import convert
+
+    result = convert(source, target, to=to, binary=binary, lang=lang, words=words)
+    for note in result.notes:
+        print(note, file=sys.stderr)
+    print(
+        f"Wrote {result.written[0]}"
+        if len(result.written) == 1
+        else f"Wrote {len(result.written):,} files to {target}"
+    )
