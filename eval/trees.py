@@ -12,8 +12,8 @@ from perenos_core.errors import InputError
 from perenos_core.table import Cell, Table
 from rst.formats import SEGMENT_SUFFIXES, TREE_SUFFIXES, pairing_key, read_documents, source_files
 from rst.formats.disrpt import read_segmented
-from rst.inventory import recognise
 from rst.inventory import inventory as named_inventory
+from rst.inventory import recognise
 from rst.offsets import require_same_text, solid, solid_offsets
 from rst.parseval import MEASURES, Comparison, Key, compare
 from rst.tree import UNKNOWN, Document

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from rst.tree import Document, Node
@@ -29,7 +29,7 @@ def heads(document: Document) -> dict[Node, int]:
 
 
 def arcs(document: Document, *, chain: bool = False) -> list[Arc]:
-    """An arc for each EDU but the roots'. Later nuclei depend on the first, or with `chain` on the one before."""
+    """Each EDU's arc, if any. Later nuclei depend on the first, or with `chain` on the one before."""
     head, heights, found = heads(document), dict.fromkeys(document.edus(), 0), []
     for node in reversed(list(document.walk())):
         if node.children:
@@ -74,7 +74,7 @@ def build_trees(edus: Sequence[Node], links: Sequence[Arc]) -> list[Node]:
         for _ in edus:
             index = head_of[index]
         raise ValueError("is in a cycle; give it another head", index)
-    following = {edu.end: after.start for edu, after in zip(edus, edus[1:], strict=False)}
+    following = {edu.end: after.start for edu, after in pairwise(edus)}
     trees = list(edus)
     for index in reversed(order):
         for level in _levels(index, dependents[index]):
@@ -83,8 +83,6 @@ def build_trees(edus: Sequence[Node], links: Sequence[Arc]) -> list[Node]:
             if level[0].multinuclear:
                 trees[index].relation = level[0].relation
             trees[index] = node = Node.over([trees[index], *(trees[arc.dependent] for arc in level)])
-            if any(
-                following[a.end] != b.start for a, b in zip(node.children, node.children[1:], strict=False)
-            ):
+            if any(following[a.end] != b.start for a, b in pairwise(node.children)):
                 raise ValueError("has a dependent whose arc crosses another; a tree cannot hold that", index)
     return [trees[index] for index in roots]

@@ -38,7 +38,7 @@ class Inventory:
 
 @cache
 def _inventories() -> dict[str, Inventory]:
-    found = {}
+    found: dict[str, Inventory] = {}
     for name, table in tomllib.loads((DATA / "inventories.toml").read_text(encoding="utf-8")).items():
         rename = {old: new for new, olds in table.get("rename", {}).items() for old in olds}
         marks, drop = frozenset(table.get("marks", ())), table.get("drop", "$")

@@ -1,6 +1,6 @@
 """Offsets that count only non-space characters, so that tokenised and ordinary text compare."""
 
-import os
+from itertools import zip_longest
 
 from perenos_core.errors import InputError
 from rst.tree import Document
@@ -32,6 +32,6 @@ def _around(text: str, count: int) -> str:
 def require_same_text(name: str, gold: str, predicted: str) -> None:
     """Refuse texts that differ beyond white space, and show where they first do."""
     if solid(gold) != solid(predicted):
-        count = len(os.path.commonprefix([solid(gold), solid(predicted)]))
+        count = next(i for i, (a, b) in enumerate(zip_longest(solid(gold), solid(predicted))) if a != b)
         found = f"gold has {_around(gold, count)}, the prediction {_around(predicted, count)}"
         raise InputError(f"the texts differ: {found}; annotate the gold's own text", name)

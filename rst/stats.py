@@ -32,9 +32,9 @@ _COLUMNS = (
     "Spanned %",
 )
 _NOTE = (
-    "Min, Median and Max are tokens a file. Relations are the inner nodes of binarised trees, and classes their "
-    "coarse labels. Spanned: of the sentences that hold parts of two or more EDUs, those that one subtree covers "
-    "exactly; sentences are split by rule, in English and Russian only."
+    "Min, Median and Max are tokens a file. Relations are the inner nodes of binarised trees, and "
+    "classes their coarse labels. Spanned: of the sentences that hold parts of two or more EDUs, those "
+    "that one subtree covers exactly; sentences are split by rule, in English and Russian only."
 )
 
 

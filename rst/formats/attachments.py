@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from perenos_core.errors import InputError
@@ -76,12 +77,13 @@ class Builder:
         repeated = any(count > 1 for count in counts.values())
         # A name of both types that stands alone beside a real list is a satellite's.
         lone = {d.relation for d in listed if repeated and counts[d.relation] == 1 and not d.nucleus}
-        nuclei = [
-            d for d in listed if d.relation not in lone or Relation(d.relation, False) not in self.relations
-        ]
+        nuclei = [d for d in listed if d.relation not in lone or self._only_multinuclear(d.relation)]
         if unit.kind != "multinuc" and len(nuclei) > 1:
             self.repairs.append(f"group {unit.id} is typed {unit.kind!r} but read as multinuclear")
         return spans + nuclei
+
+    def _only_multinuclear(self, name: str) -> bool:
+        return Relation(name, True) in self.relations and Relation(name, False) not in self.relations
 
     def _build(self, unit: Unit, dependents: list[Unit]) -> None:
         members = self._nuclei(unit, dependents)
@@ -99,12 +101,19 @@ class Builder:
                 self.repairs.append(f"group {unit.id} has one nucleus; its {nuclei[0].relation} is left out")
         elif not unit.core:
             self.repairs.append(f"node {unit.id} is empty and is left out")
+        # A relation that can only be multinuclear makes a nucleus of what it points to as well.
+        peers = [node for node in satellites if self._only_multinuclear(node.relation)]
+        if unit.core and peers:
+            self.repairs.append(f"node {unit.id} lacks a group for its {peers[0].relation}; one is added")
+            satellites = [node for node in satellites if not self._only_multinuclear(node.relation)]
+            nuclei = [_as(unit.core, peers[0].relation, True), *(_as(n, n.relation, True) for n in peers)]
+            unit.core = self._multinuclear(unit, nuclei, satellites)
         unit.whole = unit.core
         if unit.core and satellites:
             unit.whole = self._over(unit, [_as(unit.core, SPAN, True), *satellites])
 
     def _multinuclear(self, unit: Unit, nuclei: list[Node], satellites: list[Node]) -> Node:
-        """Join nuclei. A satellite that lies between two of them moves from `satellites` to the one before."""
+        """Join nuclei. A satellite between two of them moves from `satellites` to the one before."""
         name = next((node.relation for node in nuclei if node.relation != SPAN), UNKNOWN)
         if any(node.relation == SPAN for node in nuclei):
             self.repairs.append(f"group {unit.id} has several nuclei; their {SPAN!r} is read as {name!r}")
@@ -128,7 +137,7 @@ class Builder:
 
     def _over(self, unit: Unit, children: list[Node]) -> Node:
         node = Node.over(children)
-        for left, right in zip(node.children, node.children[1:], strict=False):
+        for left, right in pairwise(node.children):
             if left.end != right.start:
                 fault = f"joins EDUs {left.end} and {right.start + 1} but not those between them"
                 raise self._error(unit, f"{fault}; attach those too")

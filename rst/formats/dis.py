@@ -85,6 +85,9 @@ def write_dis(document: Document, path: Path) -> list[str]:
             relation = f" (rel2par {' '.join(node.relation.split())})" if depth else ""
             if node.is_edu:
                 text = " ".join(document.text_of(node).split())
+                if (token := _TOKEN.match(f"(text _!{text}_!)")) and token["text"] != text:
+                    fault = f"EDU {first[node.start]} holds dis markup, which dis cannot escape"
+                    raise InputError(f"{fault}; write rs3 or JSON instead", document.name)
                 print(f"{indent}( {role} (leaf {first[node.start]}){relation} (text _!{text}_!) )", file=file)
             else:
                 print(f"{indent}( {role} (span {first[node.start]} {last[node.end]}){relation}", file=file)

@@ -1,6 +1,7 @@
 """DISRPT's .rels: relations between pairs of units. They make no tree, and are read as secondary edges."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -71,23 +72,28 @@ def _own_words(name: str, rows: list[_Row], path: Path) -> tuple[Segmented, dict
 def _document(name: str, rows: list[_Row], words: Segmented | None, path: Path) -> Document:
     alone = words is None
     words, place = (words, {i: i for i in range(len(words.forms))}) if words else _own_words(name, rows, path)
-    starts, pairs = {0, *words.marked}, {}
+    pairs = []
     for line, row in rows:
-        units = []
-        for unit in ("unit1", "unit2"):
-            spans = _ranges(row[f"{unit}_toks"], path, line)
-            if any(span.end - 1 not in place for span in spans):
-                fault = f"the tokens {row[f'{unit}_toks']} lie past the {len(place)} of {name}"
-                raise InputError(f"{fault}; give the .tok file that belongs to this one", path, line)
-            units.append([place[span.start] for span in spans])
-            starts.update(units[-1], (place[span.end - 1] + 1 for span in spans))
-            for left, right in pairwise(units[-1]):
-                pairs[right, left, SAME_UNIT] = None
-        source, target = units if row["dir"] == "1>2" else reversed(units)
-        pairs[source[0], target[0], row["orig_label"]] = None
-    document = words.document(starts)
-    edus = dict(zip(sorted(starts), document.roots, strict=False))
-    document.secondary_edges = [SecondaryEdge(edus[a], edus[b], relation) for a, b, relation in pairs]
+        units = [_ranges(row[f"{unit}_toks"], path, line) for unit in ("unit1", "unit2")]
+        if (last := max(span.end for unit in units for span in unit)) - 1 not in place:
+            fault = f"token {last} lies past the {len(place)} of {name}"
+            raise InputError(f"{fault}; give the .tok file that belongs to this one", path, line)
+        units = [[Span(place[start], place[end - 1] + 1) for start, end in unit] for unit in units]
+        pairs.append((units if row["dir"] == "1>2" else units[::-1], row["orig_label"]))
+    edges = {edge for units, _ in pairs for unit in units for span in unit for edge in span}
+    starts = sorted({0, *words.marked, *edges})
+    document, links = words.document(starts), []
+    for units, relation in pairs:
+        source, target = (
+            [edu for a, b in unit for edu in document.roots[bisect_left(starts, a) : bisect_left(starts, b)]]
+            for unit in units
+        )
+        links += [(right, left, SAME_UNIT) for parts in (source, target) for left, right in pairwise(parts)]
+        links.append((source[0], target[0], relation))
+    document.secondary_edges = [SecondaryEdge(*link) for link in dict.fromkeys(links)]
+    distinct = {tuple(unit) for units, _ in pairs for unit in units}
+    if any(a.overlaps(b) for a, b in pairwise(sorted(span for unit in distinct for span in unit))):
+        document.repairs.append("units that overlap are read as one")
     if any(row.get("label", row["orig_label"]) != row["orig_label"] for _, row in rows):
         document.repairs.append("the column `label` is left out; `orig_label` names the relations")
     if alone:

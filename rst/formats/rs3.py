@@ -1,12 +1,6 @@
-"""rs3 and rs4, the XML of RSTTool and rstWeb.
+"""rs3 and rs4, the formats of RSTTool and rstWeb."""
 
-Confidences and exact spacing go in a comment after the root element. Attributes would not do:
-rst2dep takes a group for a root unless it has exactly four.
-"""
-
-import json
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from lxml import etree
@@ -15,73 +9,11 @@ from perenos_core.errors import InputError
 from perenos_core.files import write_whole
 from rst.formats.attachments import Builder, Unit
 from rst.formats.losses import losses
+from rst.formats.rs3_xml import Extras, legal, line_of, parse, read_extras
 from rst.tree import SPAN, Document, Node, Relation, SecondaryEdge, Signal
 
-_VERSION = 1
-_MARK = " perenos "
-_TWO_HYPHENS = r"-\u002d"  # A comment cannot hold them as they are.
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # rstWeb cannot open a file unless it declares a relation of each type.
 _FALLBACKS = (Relation("elaboration", False), Relation("joint", True))
-
-
-@dataclass
-class _Extras:
-    """What the comment holds, by node id."""
-
-    version: int = _VERSION
-    gaps: dict[str, str] = field(default_factory=dict)
-    """The space before a segment, where it is not the usual; `end` is that after the last."""
-    texts: dict[str, str] = field(default_factory=dict)
-    """Segments with characters that XML cannot hold."""
-    confidence: dict[str, float] = field(default_factory=dict)
-    nuclei: list[str] = field(default_factory=list)
-    """The members of multinuclear groups with mixed relations."""
-
-
-def _legal(text: str) -> str:
-    return _NOT_XML.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
-
-
-def _parse(path: Path) -> etree._Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True)
-    try:
-        root = etree.fromstring(path.read_bytes(), parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"not well-formed XML ({error.msg}); mend it there", path, error.lineno) from None
-    if (
-        "<!ENTITY" in etree.tostring(root.getroottree(), encoding="unicode")
-        and root.getroottree().docinfo.doctype
-    ):
-        raise InputError("it declares XML entities, which are never resolved; write their text out", path)
-    for entity in root.iter(etree.Entity):
-        raise InputError(
-            f"the entity {entity.text} is never resolved; write its text out", path, entity.sourceline
-        )
-    if root.tag != "rst":
-        raise InputError(f"the root element is <{root.tag}>, not <rst>; give an rs3 or rs4 file", path)
-    return root
-
-
-def _read_extras(root: etree._Element, path: Path) -> _Extras:
-    for comment in root.itersiblings():
-        if comment.text and comment.text.startswith(_MARK):
-            try:
-                extras = _Extras(**json.loads(comment.text.removeprefix(_MARK)))
-                if (
-                    extras.version == _VERSION
-                    and not "".join(extras.gaps.values()).strip()
-                    and all(isinstance(text, str) for text in [*extras.texts.values(), *extras.nuclei])
-                    and all(0 <= value <= 1 for value in extras.confidence.values())
-                ):
-                    return extras
-            except (ValueError, TypeError, AttributeError, RecursionError):
-                pass
-            fault = (
-                f"the closing comment is damaged or not of version {_VERSION}; delete it or upgrade Perenos"
-            )
-            raise InputError(fault, path, comment.sourceline)
-    return _Extras()
 
 
 def _read_units(root: etree._Element, path: Path, document: Document) -> dict[str, Unit]:
@@ -98,7 +30,7 @@ def _read_units(root: etree._Element, path: Path, document: Document) -> dict[st
     units: dict[str, Unit] = {}
     no_zero = root.find(".//*[@id='0']") is None
     for element in root.iter("segment", "group"):
-        name, line = element.get("id", "").strip(), element.sourceline
+        name, line = element.get("id", "").strip(), line_of(element)
         parent, relation = (
             element.get("parent", "").strip() or None,
             element.get("relname", "").strip() or SPAN,
@@ -124,15 +56,15 @@ def _read_units(root: etree._Element, path: Path, document: Document) -> dict[st
 
 def read_rs3(path: Path) -> Document:
     """Read an rs3 or rs4 file. Segments are in the order of the file, whatever their ids."""
-    root, document = _parse(path), Document(path.stem, "", [])
-    units, extras = _read_units(root, path, document), _read_extras(root, path)
+    root, document = parse(path), Document(path.stem, "", [])
+    units, extras = _read_units(root, path, document), read_extras(root, path)
     for name in units.keys() & extras.nuclei:
         units[name].nucleus = True
     texts: list[str] = []
     gaps, space = [], ""
     for element in root.iter("segment"):
         name, raw = element.get("id", "").strip(), "".join(map(str, element.xpath(".//text()")))  # type: ignore[arg-type]
-        if _legal(exact := extras.texts.get(name, "")) == raw:
+        if legal(exact := extras.texts.get(name, "")) == raw:
             raw = exact
         if text := raw.strip():
             space += raw[: len(raw) - len(raw.lstrip())]
@@ -156,7 +88,7 @@ def _read_graph(root: etree._Element, path: Path, units: dict[str, Unit], docume
         unit = units.get(element.get(key, ""))
         if not unit or not unit.core or not unit.whole:
             fault = f"a {element.tag}'s {key} is node {element.get(key)!r}, which does not exist; remove it"
-            raise InputError(fault, path, element.sourceline)
+            raise InputError(fault, path, line_of(element))
         return unit.whole if element.tag == "signal" and unit.relation != SPAN else unit.core
 
     edges = {}
@@ -170,7 +102,7 @@ def _read_graph(root: etree._Element, path: Path, units: dict[str, Unit], docume
         numbers = element.get("tokens", "").replace(",", " ").split()
         if not all(re.fullmatch("[0-9]{1,9}", number) for number in numbers):
             fault = f"a signal has the tokens {element.get('tokens')!r}; give numbers with commas between"
-            raise InputError(fault, path, element.sourceline)
+            raise InputError(fault, path, line_of(element))
         source = edges.get(element.get("source", "")) or node(element, "source")
         kinds = element.get("type", ""), element.get("subtype", "")
         document.signals.append(
@@ -179,7 +111,7 @@ def _read_graph(root: etree._Element, path: Path, units: dict[str, Unit], docume
 
 
 def _add(parent: etree._Element, tag: str, attributes: dict[str, str]) -> etree._Element:
-    return etree.SubElement(parent, tag, {key: _legal(value) for key, value in attributes.items()})
+    return etree.SubElement(parent, tag, {key: legal(value) for key, value in attributes.items()})
 
 
 def _write_header(header: etree._Element, document: Document, graph: bool) -> None:
@@ -238,7 +170,8 @@ def _links(
 ) -> tuple[dict[Node, dict[str, str]], list[dict[str, str]]]:
     """Each node's parent and relation, and the span groups that are added to keep satellites apart."""
     multinuclear = {name for name, is_multinuclear in document.declarations() if is_multinuclear}
-    links, added = {}, []
+    links = {}
+    added: list[dict[str, str]] = []
     for node in ids:
         nucleus = next((child for child in node.children if child.nucleus), node)
         parent, target = ids[node], ids[nucleus]
@@ -255,13 +188,13 @@ def _links(
     return links, added
 
 
-def _write_nodes(body: etree._Element, document: Document, ids: dict[Node, str]) -> _Extras:
-    extras, (links, added) = _Extras(), _links(document, ids)
+def _write_nodes(body: etree._Element, document: Document, ids: dict[Node, str]) -> Extras:
+    extras, (links, added) = Extras(), _links(document, ids)
     for node, name in ids.items():
         if node.is_edu:
             text = document.text_of(node)
-            _add(body, "segment", {"id": name} | links.get(node, {})).text = _legal(text)
-            if _NOT_XML.search(text):
+            _add(body, "segment", {"id": name} | links.get(node, {})).text = legal(text)
+            if legal(text) != text:
                 extras.texts[name] = text
         else:
             kind = "multinuc" if node.is_multinuclear else SPAN
@@ -290,8 +223,8 @@ def write_rs3(document: Document, path: Path) -> list[str]:
     etree.indent(root, "\t")
     with write_whole(path) as file:
         print(etree.tostring(root, encoding="unicode"), file=file)
-        if extras != _Extras():
-            print(f"<!--{_MARK}{json.dumps(vars(extras)).replace('--', _TWO_HYPHENS)} -->", file=file)
+        if extras != Extras():
+            print(extras.comment(), file=file)
     lost = [] if graph else losses([document], "edges", "signals")
     if extras.texts:
         lost.append(f"control characters in EDUs {', '.join(extras.texts)} (only Perenos reads them back)")

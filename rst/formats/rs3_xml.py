@@ -1,0 +1,84 @@
+"""The XML of an rs3 file, and the closing comment that holds what rs3 has no place for.
+
+Attributes would not do: rst2dep takes a group for a root unless it has exactly four.
+"""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, cast
+
+from lxml import etree
+
+from perenos_core.errors import InputError
+
+_VERSION = 1
+_MARK = " perenos "
+_TWO_HYPHENS = r"-\u002d"  # A comment cannot hold them as they are.
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass
+class Extras:
+    """What the comment holds, by node id."""
+
+    version: int = _VERSION
+    gaps: dict[str, str] = field(default_factory=dict)
+    """The space before a segment, where it is not the usual; `end` is that after the last."""
+    texts: dict[str, str] = field(default_factory=dict)
+    """Segments with characters that XML cannot hold."""
+    confidence: dict[str, float] = field(default_factory=dict)
+    nuclei: list[str] = field(default_factory=list)
+    """The members of multinuclear groups with mixed relations."""
+
+    def comment(self) -> str:
+        return f"<!--{_MARK}{json.dumps(vars(self)).replace('--', _TWO_HYPHENS)} -->"
+
+
+def line_of(element: etree._Element) -> int | None:
+    return cast(int | None, element.sourceline)
+
+
+def legal(text: str) -> str:
+    """A text with a space or U+FFFD for each character that XML cannot hold."""
+    return _NOT_XML.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def parse(path: Path) -> etree._Element:
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True)
+    try:
+        root = etree.fromstring(path.read_bytes(), parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"not well-formed XML ({error.msg}); mend it there", path, error.lineno) from None
+    dtd = cast(Any, root.getroottree().docinfo).internalDTD
+    if dtd is not None and dtd.entities():
+        raise InputError("it declares XML entities, which are never resolved; write their text out", path)
+    for entity in root.iter(etree.Entity):
+        raise InputError(
+            f"the entity {entity.text} is never resolved; write its text out", path, line_of(entity)
+        )
+    if root.tag != "rst":
+        raise InputError(f"the root element is <{root.tag}>, not <rst>; give an rs3 or rs4 file", path)
+    return root
+
+
+def read_extras(root: etree._Element, path: Path) -> Extras:
+    for comment in root.itersiblings():
+        if comment.text and comment.text.startswith(_MARK):
+            try:
+                extras = Extras(**json.loads(comment.text.removeprefix(_MARK)))
+                if (
+                    extras.version == _VERSION
+                    and not "".join(extras.gaps.values()).strip()
+                    and all(isinstance(text, str) for text in [*extras.texts.values(), *extras.nuclei])
+                    and all(0 <= value <= 1 for value in extras.confidence.values())
+                ):
+                    return extras
+            except (ValueError, TypeError, AttributeError, RecursionError):
+                pass
+            fault = (
+                f"the closing comment is damaged or not of version {_VERSION}; delete it or upgrade Perenos"
+            )
+            raise InputError(fault, path, line_of(comment))
+    return Extras()
