@@ -20,6 +20,12 @@ def view_command(
         Path | None,
         typer.Option(help="Word or EDU links, i-j from 0. Default: links.txt or STEM.links.txt beside FILE."),
     ] = None,
+    links_one_based: Annotated[
+        bool, typer.Option("--links-one-based", help="The links count from 1.")
+    ] = False,
+    links_target_first: Annotated[
+        bool, typer.Option("--links-target-first", help="The links are j-i.")
+    ] = False,
     sentence: Annotated[
         int, typer.Option(help="Roles: the sentence that a page starts from, or that a picture shows.")
     ] = 1,
@@ -48,6 +54,8 @@ def view_command(
             gold=gold,
             source=source,
             links=links,
+            links_one_based=links_one_based,
+            links_target_first=links_target_first,
             sentence=sentence,
             partial=partial,
             words=words,

@@ -114,10 +114,10 @@ class Canvas:
     def svg(self, description: str, style: str = "") -> str:
         """The `svg` element. A file needs its own `style`; a page holds one for all its pictures."""
         width, height = round(self.right + 2 * MARGIN), round(self.bottom - self.top + 2 * MARGIN)
-        strips = "\n".join(
-            f'<g data-reach="{strip * TILE} {(strip + 2) * TILE if strip >= 0 else width}">{"".join(groups)}</g>'
-            for strip, groups in sorted(self._strips.items())
-        )
+        strips = ""
+        for strip, groups in sorted(self._strips.items()):
+            reach = f"{strip * TILE} {(strip + 2) * TILE}" if strip >= 0 else f"0 {width}"
+            strips += f'\n<g data-reach="{reach}">{"".join(groups)}</g>'
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="picture" width="{width}" height="{height}" '
             f'viewBox="{-MARGIN} {self.top - MARGIN:.0f} {width} {height}" role="img" '

@@ -26,6 +26,10 @@ def words_of(labelled: Labelled, span: Span) -> str:
     return clip(" ".join(word.form for word in labelled.sentence.words[span.start : span.end]), 160)
 
 
+def parts_of(predicate: Predicate) -> list[Predicate | Argument]:
+    return [predicate, *predicate.arguments]
+
+
 def extent_of(item: Predicate | Argument) -> Span:
     return item.extent if isinstance(item, Argument) else Span(item.word, item.word + 1)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice, repeat, zip_longest
 from pathlib import Path
 
+from eval.links import LinkFile
 from eval.roles import check_same_words, is_partial
 from perenos.views.page import write_svg
 from perenos.views.role_differences import find_differences
@@ -15,7 +16,7 @@ from perenos_core.errors import InputError
 from perenos_core.files import read_lines
 from perenos_core.sentence import MAX_WORDS, Sentence
 from perenos_core.tokens import sentence_of
-from projection.align.pharaoh import check_links, read_links
+from projection.align.pharaoh import check_links
 from projection.pair import ProjectedPair
 from srl.formats import has_roles, lacks_words, read_roles
 from srl.roles import Labelled
@@ -28,7 +29,7 @@ class RoleFiles:
     file: Path
     gold: Path | None
     source: Path | None
-    links: Path | None
+    links: LinkFile | None
     words: Path | None
     tokenized: bool
 
@@ -62,18 +63,16 @@ class RoleFiles:
             yield source or Labelled(Sentence([])), target, gold
 
     def _pairs(self, first: int) -> Iterator[tuple[ProjectedPair, Labelled | None]]:
-        if self.links:
+        if links := self.links:
             lengths = ((len(a.sentence.words), len(b.sentence.words)) for a, b, _ in self._sentences())
-            check_links(self.links, lengths, flags="")
-        rows = zip(self._sentences(), read_links(self.links) if self.links else repeat([]), strict=False)
+            check_links(links.path, lengths, one_based=links.one_based, target_first=links.target_first)
+        rows = zip(self._sentences(), links.read() if links else repeat([]), strict=False)
         number = 0
-        for number, ((source, target, gold), links) in enumerate(rows, 1):
+        for number, ((source, target, gold), pair_links) in enumerate(rows, 1):
             if number >= first:
-                yield ProjectedPair(source, target, links), gold
-        if not 1 <= first <= number:
-            raise InputError(
-                f"--sentence {first}, and {number:,} sentences; count from 1 to there", self.file
-            )
+                yield ProjectedPair(source, target, pair_links), gold
+        if first > number:
+            raise InputError(f"--sentence {first}, and {number:,} sentences; give a lower number", self.file)
 
     def write(self, out: Path, *, first: int, partial: bool | None, settings: dict[str, object]) -> None:
         """A page that starts at sentence `first` (from 1), or a picture of that sentence."""

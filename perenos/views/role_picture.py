@@ -1,11 +1,11 @@
-"""A sentence pair as a picture: two rows of words, their links between, a lane of roles for each predicate."""
+"""A sentence pair as a picture: two rows of words, their links, and a lane of roles for each predicate."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from perenos.views.canvas import Canvas, box, clip, curve, label, path, text_width
 from perenos.views.columns import Column, place
-from perenos.views.role_differences import Difference, extent_of, name_of, words_of
+from perenos.views.role_differences import Difference, extent_of, name_of, parts_of, words_of
 from perenos_core.sentence import MAX_WORDS, Span
 from projection.pair import ProjectedPair
 from srl.roles import Argument, Labelled, Predicate, is_core
@@ -56,7 +56,7 @@ def _bar(item: Predicate | Argument, labelled: Labelled, source: Labelled, fault
 
 def _bars(labelled: Labelled, source: Labelled, wrong: _Wrong) -> list[list[_Bar]]:
     return [
-        [_bar(item, labelled, source, wrong.get((each.word, item))) for item in (each, *each.arguments)]
+        [_bar(item, labelled, source, wrong.get((each.word, item))) for item in parts_of(each)]
         for each in labelled.predicates
     ]
 
@@ -72,7 +72,7 @@ def _widths(forms: Sequence[str], groups: Sequence[Sequence[_Bar]]) -> list[floa
 
 
 def _stack(spans: Sequence[Span], heights: Sequence[int]) -> list[int]:
-    """The first lane of each block, such that no two overlap. A lane's taken words are the bits of a number."""
+    """The first lane of each block, such that no two overlap. A lane's taken words are bits."""
     taken: list[int] = []
     lanes = []
     for span, height in zip(spans, heights, strict=True):

@@ -8,7 +8,14 @@ from markupsafe import Markup
 
 from perenos.views.canvas import clip
 from perenos.views.page import Entry, Summary, pack, write_page
-from perenos.views.role_differences import Difference, extent_of, find_differences, name_of, words_of
+from perenos.views.role_differences import (
+    Difference,
+    extent_of,
+    find_differences,
+    name_of,
+    parts_of,
+    words_of,
+)
 from perenos.views.role_picture import LONGEST_WORD, draw_pair, is_drawn, provenance
 from perenos_core.sentence import MAX_WORDS, Span
 from perenos_core.table import Table
@@ -31,7 +38,7 @@ def _cost(pair: ProjectedPair) -> float:
 def _role_rows(pair: ProjectedPair) -> Iterator[list[str]]:
     target = pair.target
     for predicate in target.predicates:
-        for item in (predicate, *predicate.arguments):
+        for item in parts_of(predicate):
             names, head = [predicate.roleset, ""], None
             if isinstance(item, Argument):
                 names, head = ["", item.role], item.head
@@ -83,7 +90,7 @@ def _entry(name: str, pair: ProjectedPair, gold: Labelled | None, differences: S
         name,
         packed,
         text=" ".join([identifier, *(clip(word.form, LONGEST_WORD) for word in words)]),
-        labels=[" ".join(map(name_of, (each, *each.arguments))) for each in predicates],
+        labels=[" ".join(map(name_of, parts_of(each))) for each in predicates],
         flags=[flag for flag, raised in flags.items() if raised],
         filters=sorted({change.filter for change in pair.changes}),
     )

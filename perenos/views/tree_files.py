@@ -1,14 +1,14 @@
 """Tree files, each with its source, EDU links and gold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from eval.links import LinkFile
 from perenos.views.page import write_svg
 from perenos.views.tree_report import TreeReport, draw_document
 from perenos_core.errors import InputError
-from projection.align.pharaoh import read_links
 from rst.formats import COLLECTION_SUFFIXES, pairing_key, read_document, read_documents, tree_files
 from rst.parseval import compare
 from rst.tree import Document
@@ -43,16 +43,20 @@ class _Shelf:
         return read_document(found) if isinstance(found, Path) else found
 
 
-def _read_edu_links(path: Path, source: Document, target: Document) -> list[tuple[int, int]]:
-    lines = [links for links in read_links(path) if links]
+def _read_edu_links(file: LinkFile, source: Document, target: Document) -> list[tuple[int, int]]:
+    path, lines = file.path, [links for links in file.read() if links]
     if len(lines) > 1:
         raise InputError(f"{len(lines):,} lines of links; give one line of source EDU-target EDU", path)
     n_source, n_target = len(source.edus()), len(target.edus())
     links = [(link.source, link.target) for line in lines for link in line]
     for start, end in links:
         if start >= n_source or end >= n_target:
-            fault = f"link {start}-{end} points outside trees of {n_source} and {n_target} EDUs"
-            raise InputError(f"{fault}; give these trees' own links, from 0 and source first", path)
+            fault = (
+                f"a link joins EDUs {start + 1} and {end + 1} of trees that have {n_source} and {n_target}"
+            )
+            raise InputError(
+                f"{fault}; give these trees' own links, or --links-one-based or --links-target-first", path
+            )
     return links
 
 
@@ -63,29 +67,33 @@ class TreeFiles:
     file: Path
     gold: Path | None
     source: Path | None
-    links: Path | None
+    links: LinkFile | None
+    """A file, or a folder that may hold each document's own."""
 
-    def _links_file(self, file: Path, name: str, alone: bool) -> Path | None:
+    def _links_file(self, name: str, alone: bool) -> LinkFile | None:
         if self.links is None:
-            beside = file.with_name(name + LINKS_SUFFIX)
-            return beside if beside.is_file() else None
-        if self.links.is_dir():
-            return self.links / (name + LINKS_SUFFIX)
+            return None
+        path = Path(self.links.path)
+        if path.is_dir():
+            own = path / (name + LINKS_SUFFIX)
+            return replace(self.links, path=own) if own.is_file() else None
         if not alone:
-            raise InputError(f"one file for many documents; give a folder of STEM{LINKS_SUFFIX}", self.links)
+            raise InputError(f"one file for many documents; give a folder of STEM{LINKS_SUFFIX}", path)
         return self.links
 
     def _documents(
         self,
     ) -> Iterator[tuple[Document | None, Document, list[tuple[int, int]], Document | None]]:
-        sources, golds = (path and _Shelf(path) for path in (self.source, self.gold))
+        sources, golds = (_Shelf(path) if path else None for path in (self.source, self.gold))
         files = _files(self.file)
         for file in files:
             targets = read_documents(file)
             alone = len(files) == len(targets) == 1
             for target in targets:
-                source, gold = (shelf and shelf.take(target.name, alone=alone) for shelf in (sources, golds))
-                links = self._links_file(file, target.name, alone)
+                source, gold = (
+                    shelf.take(target.name, alone=alone) if shelf else None for shelf in (sources, golds)
+                )
+                links = self._links_file(target.name, alone)
                 yield source, target, _read_edu_links(links, source, target) if links and source else [], gold
 
     def write(self, out: Path, *, settings: dict[str, object]) -> None:
@@ -97,7 +105,7 @@ class TreeFiles:
                     "many documents, and a picture holds one; name one, or write .html", self.file
                 )
             pictures = draw_document(
-                source, target, links, gold=gold, comparison=gold and compare(gold, target)
+                source, target, links, gold=gold, comparison=compare(gold, target) if gold else None
             )
             write_svg(out, next(iter(pictures.values())), target.name)
             return

@@ -1,6 +1,6 @@
 """Discourse trees in rstWeb's notation: EDU boxes, span bars, satellite arrows and multinuclear fans.
 
-With two trees, the first stands above its EDUs and the second hangs below its own, so that the rows face each other.
+Of two trees, one stands above its EDUs and the other hangs below its own, so that the rows face each other.
 """
 
 from collections import Counter
@@ -16,7 +16,7 @@ from rst.tree import SPAN, UNKNOWN, Document, Node
 
 DOUBTFUL = 0.5
 """A node with a lower confidence is marked."""
-GUTTER, BAND, LEVEL, LINE, PADDING = 50, 40, 50, 15, 9
+GUTTER, BAND, LEVEL, LINE, PADDING = 50, 34, 52, 15, 9
 TEXT_SIZE, NAME_SIZE, RANGE_SIZE = 12, 11, 10
 NARROWEST, WIDEST, LINES = 112, 520, 4
 
@@ -61,10 +61,14 @@ def _widths(document: Document) -> list[float]:
 
 
 class _Half:
-    """Draws one side. `out` is the direction in which its tree grows: -1 up, 1 down."""
+    """Draws one side. `out` is the direction in which its tree grows: -1 up, 1 down.
 
-    def __init__(self, canvas: Canvas, side: Side, columns: Sequence[Column], out: int) -> None:
+    `letter` starts the names by which a page finds its EDUs: `t` for the target's, `s` for the other side's.
+    """
+
+    def __init__(self, canvas: Canvas, side: Side, columns: Sequence[Column], out: int, letter: str) -> None:
         self.canvas, self.side, self.columns, self.out = canvas, side, columns, out
+        self.letter = letter
         self.placed: dict[Node, _Placed] = {}
         self.edge = out * BAND / 2
 
@@ -96,7 +100,7 @@ class _Half:
             shapes = [label(column.middle, first + number * LINE, line) for number, line in enumerate(lines)]
             frame = box(column.left + 3, column.right - 3, top, height)
             kind = "edu changed" if index in self.side.changed else "edu"
-            self.canvas.add(*column, kind, frame, *shapes, ends=f"{'s' if self.out < 0 else 't'}{index}")
+            self.canvas.add(*column, kind, frame, *shapes, ends=f"{self.letter}{index}")
 
     def _family(self, parent: Node) -> None:
         """Place a node whose children are placed, and draw the children with their relations."""
@@ -111,9 +115,12 @@ class _Half:
     def _relation(self, node: Node, level: int, goal: float) -> tuple[list[str], list[str]]:
         """The line from a node towards its parent or nucleus at `goal`, and the relation's name."""
         x, y, out = self.placed[node].anchor, self._y(level), self.out
+        apex = self._y(level + 1) - out * 18
+        if node.relation == SPAN:
+            return [path(f"M{x:.0f} {y:.0f}V{apex:.0f}", "stem")], []
         if node.nucleus:
-            lines = [path(f"M{x:.0f} {y:.0f}L{goal:.0f} {self._y(level + 1) - out * 20:.0f}", "line")]
-            middle, height = x, 11
+            lines = [path(f"M{x:.0f} {y:.0f}v{out * 21}L{goal:.0f} {apex:.0f}", "line")]
+            middle, height = x, 13
         else:
             towards = 1 if goal > x else -1
             end, top = goal - towards * 9, y + out * 22
@@ -124,18 +131,14 @@ class _Half:
             lines = [path(arc, "line"), path(arrow, "arrow")]
             # The name stays near the satellite, where it is in sight however far the nucleus is.
             middle, height = x + towards * min(abs(end - x) / 2, 80), 22
-        if node.relation == SPAN:
-            return lines, []
         half, centre = text_width(_name(node), NAME_SIZE) / 2 + 2, y + out * height
-        tag = box(
-            middle - half, middle + half, centre - 7, 14, "tag" if node.relation == UNKNOWN else "plate"
-        )
+        tag = box(middle - half, middle + half, centre - 7, 14, "tag" if node.relation == UNKNOWN else "")
         return lines, [tag, label(middle, centre + 4, _name(node), "name")]
 
     def _node(self, node: Node, level: int, goal: float | None = None, *, mislabelled: bool = False) -> None:
         first, last, x, height = self.placed[node]
         left, right, y, out = self.columns[first].left, self.columns[last].right, self._y(level), self.out
-        foot = self._y(height) - out * (20 if node.children else 22)
+        foot = self._y(height) - out * (18 if node.children else 22)
         numbers = f"{first + 1}–{last + 1}" if node.children else str(first + 1)
         half, centre = text_width(numbers, RANGE_SIZE) / 2 + 4, y - out * 10
         lines, names = ([], []) if goal is None else self._relation(node, level, goal)
@@ -196,7 +199,7 @@ def draw_trees(upper: Side, lower: Side | None = None, links: Collection[tuple[i
         kind = "band" if uses[0][start] == uses[1][end] == 1 else "band uneven"
         left, right = min(top.left, bottom.left), max(top.right, bottom.right)
         canvas.add(left, right, kind, _band(top, bottom), ends=f"s{start} t{end}")
-    _Half(canvas, upper, above, -1).draw()
+    _Half(canvas, upper, above, -1, "s" if lower else "t").draw()
     if lower:
-        _Half(canvas, lower, below, 1).draw()
+        _Half(canvas, lower, below, 1, "t").draw()
     return canvas

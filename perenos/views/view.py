@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from eval.links import LinkFile
 from perenos.views.role_files import RoleFiles
 from perenos.views.tree_files import TreeFiles
 from perenos_core.errors import InputError
@@ -17,6 +18,13 @@ def _holds_trees(path: Path) -> bool:
     return path.is_dir() or suffix in SUFFIXES
 
 
+def _links_beside(file: Path, trees: bool) -> Path | None:
+    if trees:
+        return file if file.is_dir() else file.parent
+    beside = file.with_name("links.txt")
+    return beside if beside.is_file() else None
+
+
 def view(
     file: str | Path,
     out: str | Path | None = None,
@@ -24,6 +32,8 @@ def view(
     gold: str | Path | None = None,
     source: str | Path | None = None,
     links: str | Path | None = None,
+    links_one_based: bool = False,
+    links_target_first: bool = False,
     sentence: int = 1,
     partial: bool | None = None,
     words: str | Path | None = None,
@@ -48,20 +58,22 @@ def view(
     out = Path(out)
     if out.suffix.lower() not in (".html", ".htm", ".svg"):
         raise InputError(f"the suffix {out.suffix!r} names no picture; use .html or .svg", out)
+    if sentence < 1:
+        raise InputError(f"--sentence {sentence}; sentences count from 1")
     if links and not source:
         raise InputError("links, but nothing to link to; add --source", links)
     refuse_overwrite([out], given.values())
     settings: dict[str, object] = {name: path.name for name, path in given.items() if path}
-    if _holds_trees(file):
-        if sentence != 1 or partial is not None or words or tokenized:
-            fault = "trees, and --sentence, --partial, --full, --words and --tokenized are for roles"
-            raise InputError(f"{fault}; leave them out", file)
-        TreeFiles(file, gold, source, links).write(out, settings=settings)
-        return out
-    beside = file.with_name("links.txt")
-    if source and not links and beside.is_file():
-        links = beside
-    RoleFiles(file, gold, source, links, words, tokenized).write(
-        out, first=sentence, partial=partial, settings=settings
-    )
+    trees = _holds_trees(file)
+    if source and not links:
+        links = _links_beside(file, trees)
+    link_file = LinkFile(links, links_one_based, links_target_first) if links else None
+    if not trees:
+        files = RoleFiles(file, gold, source, link_file, words, tokenized)
+        files.write(out, first=sentence, partial=partial, settings=settings)
+    elif sentence != 1 or partial is not None or words or tokenized:
+        fault = "trees, and --sentence, --partial, --full, --words and --tokenized are for roles"
+        raise InputError(f"{fault}; leave them out", file)
+    else:
+        TreeFiles(file, gold, source, link_file).write(out, settings=settings)
     return out
