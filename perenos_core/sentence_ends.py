@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from razdel.segmenters import sokr
 
 from perenos_core.sentence import Span
 from perenos_core.spelling import fold
-from perenos_core.word_ends import ENGLISH_ABBREVIATIONS, ENGLISH_TITLES, visible
+from perenos_core.word_ends import ENGLISH_ABBREVIATIONS, ENGLISH_TITLES, in_alphabet, visible
 
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _STOP = re.compile(r"[.?!…]+")
@@ -79,13 +79,25 @@ def _wrapped_lines(lines: list[list[_Token]]) -> set[int]:
         return set()
     widths = {number: sum(len(token.text) + token.spaced for token in lines[number]) for number in breaks}
     margin = sorted(widths.values())[len(widths) * 9 // 10]
-    full = {number for number in breaks if widths[number] + len(lines[number + 1][0].text) >= 0.85 * margin}
-    unfinished = {number for number in breaks if not any(_STOP.match(end.text) for end in lines[number][-2:])}
+    full = {number for number in breaks if widths[number] + _first_run(lines[number + 1]) >= 0.85 * margin}
+    unfinished = {number for number in breaks if not _has_final_stop(lines[number])}
     continued = {number for number in unfinished if lines[number + 1][0].text[0].islower()}
+    # A list of headlines is as even and as unfinished, but its lines neither run on nor hold a stop.
+    prose = continued | {number for number in unfinished if any(token.text == "." for token in lines[number])}
     evident = (
-        margin in _WRAP_WIDTHS and len(full) >= 0.4 * len(breaks) and len(full & continued) >= 0.4 * len(full)
+        margin in _WRAP_WIDTHS and len(full) >= 0.4 * len(breaks) and len(full & prose) >= 0.3 * len(full)
     )
     return full | continued if evident else set()
+
+
+def _first_run(line: list[_Token]) -> int:
+    """The width of what a line holds before its first space."""
+    return sum(len(token.text) for token in [line[0], *takewhile(lambda token: not token.spaced, line[1:])])
+
+
+def _has_final_stop(line: list[_Token]) -> bool:
+    marks = takewhile(lambda token: not token.text[0].isalnum(), reversed(line))
+    return any(_STOP.match(mark.text) for mark in marks)
 
 
 def _sentence_starts(block: list[_Token], lang: str) -> Iterator[int]:
@@ -166,7 +178,4 @@ def _ends(block: list[_Token], start: int, stop: int, after: int, lang: str, *, 
 
 
 def _key(word: str, lang: str) -> str:
-    """A word folded. In Russian, one typed wholly in Latin lookalikes (`c.`) is read as Cyrillic."""
-    if lang == "ru" and not (cyrillic := fold(f"я{word}")[1:]).isascii():
-        return cyrillic
-    return fold(word)
+    return in_alphabet(word, lang).lower()

@@ -55,12 +55,18 @@ _WORD = re.compile(r"[^\W\d_](?:[^\W_]|'(?=[^\W\d_]))*")
 _SYMBOL = re.compile(r"[^\w.,:;?!…()/\\*=–-]")
 _ATTACHED = frozenset({"Mn", "Mc", "Me", "Cf"})
 _MAX_CACHED = 100
+_MAX_SHAPE = 5_000  # razdel takes quadratic time over a run of punctuation.
 
 
 def visible(run: str) -> tuple[str, list[int]]:
     """A run without combining and invisible characters, and where each character that is left stood."""
     places = [place for place, mark in enumerate(run) if unicodedata.category(mark) not in _ATTACHED]
     return "".join(run[place] for place in places), places
+
+
+def in_alphabet(word: str, lang: str) -> str:
+    """A word normalised, and read in the language's alphabet even if typed wholly in lookalikes (`c.`)."""
+    return normalise({"en": "z", "ru": "я"}.get(lang, " ") + word)[1:]
 
 
 def _on_clean_text(lengths: Callable[[str], Iterator[int]]) -> Callable[[str], tuple[int, ...]]:
@@ -78,7 +84,8 @@ def _on_clean_text(lengths: Callable[[str], Iterator[int]]) -> Callable[[str], t
 
 def _base_letters(match: re.Match[str]) -> str:
     letters = "".join(unicodedata.normalize("NFD", letter)[0] for letter in match[0])
-    return one_alphabet if len(one_alphabet := normalise(letters)) == len(letters) else letters
+    latin = in_alphabet(letters, "en")
+    return latin if len(latin) == len(letters) else letters
 
 
 @_on_clean_text
@@ -96,7 +103,8 @@ def russian_ends(run: str) -> Iterator[int]:
     # razdel cuts where the alphabet changes and joins symbols to words, so it is shown only the shape.
     shape = _ADDRESSES.sub(_as_word, run)
     shape = _SYMBOL.sub("#", _WORD.sub(_as_word, shape))
-    yield from _razdel_lengths(shape)
+    for start in range(0, len(shape), _MAX_SHAPE):
+        yield from _razdel_lengths(shape[start : start + _MAX_SHAPE])
 
 
 def _as_word(match: re.Match[str]) -> str:

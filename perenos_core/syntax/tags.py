@@ -60,7 +60,7 @@ class TagSet:
         barred = (self._upos == "<pad>") | ((self._upos == "PUNCT") != punctuation)
         return np.where(barred, np.inf, CLASH_COST * np.min(clashes, axis=0)).astype(np.float32)
 
-    def _clashes(self, shape: _Shape) -> NDArray[np.float64]:
+    def _clashes(self, shape: _Shape) -> NDArray[np.floating]:
         pos, values = shape
         # The dictionary and UD part ways mostly over function words.
         clashes = ~np.isin(self._upos, UPOS_OF[pos]) * (2.0 if pos in _OPEN_CLASSES else 0.5)

@@ -1,5 +1,6 @@
 """The words that Natasha is shown: hyphenated words glued back, and invisible ones left out."""
 
+import html
 import re
 from collections.abc import Container
 from typing import NamedTuple
@@ -12,7 +13,10 @@ from perenos_core.syntax.morphology import is_known, readings
 _HYPHEN = re.compile("[\u00ad\u200b-\u200d]*[-‐‑][\u00ad\u200b-\u200d]*")
 _CLITICS = frozenset({"то", "либо", "нибудь", "ка", "таки"})
 _PREFIXES = frozenset({"кое", "экс", "вице", "пресс", "веб"})
-_ORDINAL = re.compile(r"\d+-(?:[йехмю]|го|му|ми|ти|[ыо][йехм]|ая|(?:лет|кратн|процентн)\w+)")
+_ATTRIBUTES = _PREFIXES | {"бизнес", "интернет", "онлайн", "рок", "фитнес"}
+_NUMERAL_OR_MANNER = re.compile(
+    r"\d+-(?:[йехмю]|го|му|ми|ти|[ыо][йехм]|ая|(?:лет|кратн|процентн)\w+)|по-\w+(?:[сц]ки|ьи|[ое]му)"
+)
 _MAX_PARTS = 3
 
 
@@ -28,7 +32,8 @@ class Unit(NamedTuple):
 
 def units_of(sentence: Sentence, vocabulary: Container[str]) -> list[Unit]:
     """Cover a sentence's words with units. `vocabulary` vouches for compounds that no dictionary lists."""
-    texts = [normalise(word.form) for word in sentence.words]
+    # Moses-tokenised corpora write quotes as `&quot;`.
+    texts = [normalise(html.unescape(word.form)) for word in sentence.words]
     shown = [index for index, text in enumerate(texts) if text]
     if not shown or any(word.head is not None for word in sentence.words):
         return [Unit(text, index) for index, text in enumerate(texts)]
@@ -57,14 +62,18 @@ def _is_compound(forms: list[str], vocabulary: Container[str]) -> bool:
     glued = "-".join(parts)
     if len(parts) == 2 and (parts[0] in _PREFIXES or parts[1] in _CLITICS - {"то", "либо"}):
         return True
-    return glued in vocabulary or is_known(glued) or bool(_ORDINAL.fullmatch(glued))
+    if glued in vocabulary or is_known(glued) or _NUMERAL_OR_MANNER.fullmatch(glued):
+        return True
+    # Bound stems before an adjective: эколого-эстетический.
+    bound = all(part.endswith("о") and not is_known(part) for part in parts[:-1])
+    return bound and any(reading.pos == "ADJF" for reading in readings(parts[-1]))
 
 
 def _first_leads(first: str, last: str) -> bool:
     """The first part leads in что-то, из-за, 5-го and город-герой; the last in северо-восток and кое-что."""
     if fold(last) in _CLITICS or (first.isdigit() and len(last) <= 2):
         return True
-    if fold(first) in _PREFIXES or not (readings(first) and readings(last) and is_known(first)):
+    if fold(first) in _ATTRIBUTES or not (readings(first) and readings(last) and is_known(first)):
         return False
     one, other = readings(first)[0], readings(last)[0]
     return one.pos == other.pos and one.pos in ("NOUN", "PREP") and one.case == other.case

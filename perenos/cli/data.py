@@ -1,0 +1,37 @@
+"""`perenos data list|fetch|stats`."""
+
+from typing import Annotated
+
+import typer
+
+from perenos.cli.app import data_app
+from perenos.cli.printing import print_table
+
+_NAMES = "Corpora, as `perenos data list` names them, or treebanks such as rus.rrg."
+
+
+@data_app.command("list")
+def list_corpora() -> None:
+    """Show each corpus with its size and licence, and whether it is fetched."""
+    from eval.corpus_stats import registry_table
+
+    print_table(registry_table())
+
+
+@data_app.command("fetch")
+def fetch_corpora(names: Annotated[list[str], typer.Argument(help=_NAMES)]) -> None:
+    """Fetch corpora into the cache, from GitHub or from PERENOS_MIRROR, and verify them."""
+    from eval.corpus_stats import corpus_of
+    from perenos_core.corpora import fetch
+
+    for entry in [corpus_of(name) for name in names]:
+        print(f"{entry.name} ({entry.licence}): {fetch(entry.name)}")
+
+
+@data_app.command("stats")
+def stats(names: Annotated[list[str] | None, typer.Argument(help=_NAMES)] = None) -> None:
+    """Count what corpora hold, fetching them if need be. With no name, count those already fetched."""
+    from eval.corpus_stats import corpus_tables
+
+    for table in corpus_tables(names or []):
+        print_table(table)

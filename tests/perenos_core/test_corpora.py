@@ -1,0 +1,154 @@
+import io
+import tarfile
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from multiprocessing import get_context
+
+import pytest
+
+from perenos_core import corpora
+from perenos_core.corpora import Corpus, content_digest, fetch, is_fetched, registry, unpack
+from perenos_core.errors import InputError, ResourceError
+
+FRAME = "<frameset>\n  <roleset id='ткать.01' name='weave'>{}\n  </roleset>\n</frameset>"
+FILES = {"data/a.tsv": "один", "data/b.tsv": "два", "frames/ткать.xml": FRAME.format("")}
+
+
+def write_archive(path, files, links=()):
+    with tarfile.open(path, "w:gz") as tar:
+        for name, text in files.items():
+            member = tarfile.TarInfo(f"toy-abc/{name}")
+            member.size = len(text.encode())
+            tar.addfile(member, io.BytesIO(text.encode()))
+        for name, target in links:
+            member = tarfile.TarInfo(f"toy-abc/{name}")
+            member.type, member.linkname = tarfile.SYMTYPE, str(target)
+            tar.addfile(member)
+
+
+def contents(root):
+    return {path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def archive(tmp_path, monkeypatch):
+    """A registry of one corpus, `toy`, an empty cache, and the path of its archive in a mirror."""
+    entry = Corpus("toy", "owner/toy", "abc", "", "", ["data/{a,b}.tsv", "frames/**"], 9, "", "example")
+    path = tmp_path / "mirror" / entry.archive
+    path.parent.mkdir()
+    write_archive(path, FILES)
+    digest = content_digest(entry, tmp_path / "first", unpack(entry, path, tmp_path / "first"))
+    monkeypatch.setattr(corpora, "registry", lambda: {"toy": replace(entry, digest=digest)})
+    monkeypatch.setenv("PERENOS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PERENOS_MIRROR", str(path.parent))
+    return path
+
+
+@pytest.fixture
+def server(archive, monkeypatch):
+    handler = partial(SimpleHTTPRequestHandler, directory=archive.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=(0.01,)).start()
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("PERENOS_MIRROR", url := f"http://127.0.0.1:{httpd.server_port}/")
+        yield url
+        httpd.shutdown()
+
+
+def test_a_full_archive_gives_only_the_files_used_and_the_licence(archive):
+    write_archive(archive, {"data/c.tsv": "три", "setup.py": "", "LICENSE": "MIT", **FILES})
+    assert not is_fetched("toy")
+    assert contents(fetch("TOY")) == {*FILES, "LICENSE"}
+    archive.unlink()
+    assert is_fetched("toy")
+    assert (fetch("toy") / "data/a.tsv").read_text(encoding="utf-8") == "один"
+
+
+def test_copies_may_differ_in_examples_and_layout(archive):
+    frame = '<frameset><roleset name="weave" id="ткать.01"><example>Она ткёт</example></roleset></frameset>'
+    write_archive(archive, FILES | {"frames/ткать.xml": frame})
+    assert "ткёт" in (fetch("toy") / "frames/ткать.xml").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        FILES | {"data/a.tsv": "одна"},
+        FILES | {"frames/ткать.xml": FRAME.format("<role/>")},
+        {"data/a.tsv": "один"},
+        {},
+    ],
+)
+def test_changed_or_missing_files_are_refused(archive, files, tmp_path):
+    write_archive(archive, files)
+    with pytest.raises(ResourceError, match=r"digest of toy.*PERENOS_MIRROR"):
+        fetch("toy")
+    assert not is_fetched("toy")
+    assert contents(tmp_path / "home") <= {"corpora/.toy.lock"}
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:60], lambda data: b"<html>", lambda data: b""])
+def test_a_damaged_archive_is_named(archive, damage):
+    archive.write_bytes(damage(archive.read_bytes()))
+    with pytest.raises(ResourceError, match=archive.name):
+        fetch("toy")
+
+
+def test_links_and_climbing_paths_are_not_unpacked(archive, tmp_path):
+    (tmp_path / "outside").mkdir()
+    write_archive(archive, FILES | {"frames/../../../up.txt": ""}, [("frames/link", tmp_path / "outside")])
+    root = fetch("toy")
+    assert contents(root) == set(FILES)
+    assert not (root / "frames/link").exists()
+    assert not list(tmp_path.rglob("up.txt"))
+
+
+def test_an_archive_past_the_limit_is_refused(archive, monkeypatch):
+    monkeypatch.setattr(corpora, "MAX_UNPACKED_BYTES", 10)
+    with pytest.raises(ResourceError, match="over 10 bytes"):
+        fetch("toy")
+
+
+def test_racing_processes_get_one_whole_copy(archive, tmp_path):
+    with ProcessPoolExecutor(4, get_context("fork")) as pool:
+        (root,) = set(pool.map(fetch, ["toy"] * 4))
+    assert contents(root) == set(FILES)
+    assert [path for path in root.parent.iterdir() if path.is_dir()] == [root]
+
+
+def test_a_mirror_by_url(server, caplog):
+    assert contents(fetch("toy")) == set(FILES)
+    assert server in caplog.text
+
+
+def test_without_a_mirror_the_corpus_url_is_used(server, archive, monkeypatch):
+    assert corpora.corpus("toy").url == "https://github.com/owner/toy/archive/abc.tar.gz"
+    monkeypatch.setattr(Corpus, "url", server + archive.name)
+    monkeypatch.delenv("PERENOS_MIRROR")
+    assert contents(fetch("toy")) == set(FILES)
+
+
+def test_a_failed_download_says_what_to_do(server, archive):
+    archive.unlink()
+    with pytest.raises(ResourceError, match=r"404.*save https://github.com/owner/toy.* as toy-abc.tar.gz"):
+        fetch("toy")
+
+
+def test_a_mirror_without_the_archive(archive):
+    archive.unlink()
+    with pytest.raises(ResourceError, match="does not hold toy"):
+        fetch("toy")
+
+
+def test_an_unknown_name():
+    with pytest.raises(InputError, match=r"'xlwa'.*xl-wa"):
+        fetch("xlwa")
+
+
+@pytest.mark.parametrize("name", registry())
+def test_every_entry_verifies(name, mirror):
+    assert fetch(name) == registry()[name].folder
+    assert contents(registry()[name].folder)
