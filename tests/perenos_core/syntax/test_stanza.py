@@ -36,9 +36,9 @@ def models(tmp_path, monkeypatch):
     data = tmp_path / "toy.conllu"
     data.write_text(TREEBANK, encoding="utf-8")
     options = """--lang ru --shorthand ru_toy --save_name toy.pt --no_pretrain --no_char --cpu --seed 1
-        --max_steps 40 --eval_interval 40 --optim adam --lr 0.01 --num_layers 1 --hidden_dim 32 --word_emb_dim 8
+        --max_steps 40 --eval_interval 40 --optim adam --lr 0.01 --num_layers 1 --hidden_dim 32
         --tag_emb_dim 8 --deep_biaff_hidden_dim 32 --dropout 0
-        --word_dropout 0 --augment_nopunct 0"""
+        --word_emb_dim 8 --word_dropout 0 --augment_nopunct 0"""
     for name, trainer in (("pos", tagger), ("depparse", parser)):
         paths = ["--train_file", data, "--eval_file", data, "--save_dir", tmp_path / "ru" / name]
         trainer.main([*options.split(), *map(str, paths)])
