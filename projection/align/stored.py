@@ -1,0 +1,62 @@
+"""A long text's word vectors, encoded once and kept out of memory."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
+from typing import IO, Protocol
+
+import torch
+
+from perenos_core.batching import chunks
+from perenos_core.encoder.model import Encoded, Encoder
+from perenos_core.files import home
+from perenos_core.progress import task
+
+_CHUNK_WORDS = 4_000
+_IN_MEMORY_BYTES = 100_000_000
+
+
+class EncodedSentences(Protocol):
+    """A list of encoded sentences, or `Stored` ones."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int, /) -> Encoded: ...
+
+
+class Stored:
+    """Sentences whose vectors lie in a file, in half precision."""
+
+    def __init__(
+        self, sentences: Sequence[Sequence[str]], layers: list[int], width: int, file: IO[bytes]
+    ) -> None:
+        self._sentences, self._layers, self._width, self._file = sentences, layers, width, file
+        self._offsets = [0, *accumulate(2 * len(words) * len(layers) * width for words in sentences)]
+
+    def __len__(self) -> int:
+        return len(self._sentences)
+
+    def __getitem__(self, index: int) -> Encoded:
+        words = self._sentences[index]
+        vectors = torch.empty(len(self._layers), len(words), self._width, dtype=torch.float16)
+        if words:
+            self._file.seek(self._offsets[index])
+            data = bytearray(self._file.read(self._offsets[index + 1] - self._offsets[index]))
+            vectors = torch.frombuffer(data, dtype=torch.float16).view_as(vectors)
+        return Encoded(words, dict(zip(self._layers, vectors, strict=True)))
+
+
+@contextmanager
+def stored(encoder: Encoder, sentences: Sequence[Sequence[str]], layers: Sequence[int]) -> Iterator[Stored]:
+    """Encode sentences for the length of the block. Past 100 MB the vectors go to a nameless file."""
+    layers = sorted(set(layers))
+    # The cache is on a disk; the system's folder of temporary files is often in memory.
+    home().mkdir(parents=True, exist_ok=True)
+    with tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=str(home())) as file:
+        with task("Encoding", len(sentences)) as advance:
+            for chunk in chunks(sentences, len, _CHUNK_WORDS):
+                for states in encoder.encode(chunk, layers):
+                    file.write(torch.stack([states[layer] for layer in layers]).half().numpy().tobytes())
+                advance(len(chunk))
+        yield Stored(sentences, layers, encoder.checkpoint.width, file)
