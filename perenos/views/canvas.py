@@ -3,12 +3,13 @@
 import html
 import re
 import unicodedata
-from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 MARGIN = 14
-TILE = 2_000
-"""Shapes are grouped in strips this wide, so that a page can hide those that are out of sight."""
+STRIP_WIDTH, WIDE_GROUPS = 2_000, 16
+"""Shapes are kept in strips by where they start. Those too wide for that share a strip with a few others."""
 
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _EMS = (
@@ -93,31 +94,53 @@ def _class(kind: str) -> str:
     return f' class="{kind}"' if kind else ""
 
 
+@dataclass(slots=True)
+class _Strip:
+    bounds: tuple[float, float, float, float]
+    """Left, right, top and bottom."""
+    groups: list[str] = field(default_factory=list)
+
+    def svg(self, lazy: bool) -> str:
+        reach, shapes = " ".join(f"{edge:.0f}" for edge in self.bounds), "".join(self.groups)
+        # Escaped text holds no `>`, so it cannot end the comment.
+        return f'\n<g data-reach="{reach}">{f"<!--{shapes}-->" if lazy else shapes}</g>'
+
+
 class Canvas:
     """A picture that grows to hold its shapes. `x` starts at 0; `y` may be negative."""
 
     def __init__(self) -> None:
         self.top = self.bottom = self.right = 0.0
-        self._strips: dict[int, list[str]] = defaultdict(list)
+        self._strips: dict[tuple[bool, int], _Strip] = {}
+        self._n_wide = 0
 
-    def add(self, left: float, right: float, kind: str, *shapes: str, tip: str = "", **data: str) -> None:
-        """Add shapes that lie between `left` and `right` as a group, with a tooltip and `data-` values."""
-        self.right = max(self.right, right)
+    def add(
+        self, xs: Sequence[float], ys: Sequence[float], kind: str, *shapes: str, tip: str = "", **data: str
+    ) -> None:
+        """Add a group of shapes that lie among `xs` and `ys`, with a tooltip and `data-` values."""
+        left, right, top, bottom = bounds = min(xs), max(xs), min(ys), max(ys)
+        self.right, self.top, self.bottom = (
+            max(self.right, right),
+            min(self.top, top),
+            max(self.bottom, bottom),
+        )
+        narrow = right - left <= STRIP_WIDTH
+        self._n_wide += not narrow
+        key = narrow, int(left // STRIP_WIDTH) if narrow else self._n_wide // WIDE_GROUPS
+        strip = self._strips.setdefault(key, _Strip(bounds))
+        old = strip.bounds
+        strip.bounds = min(old[0], left), max(old[1], right), min(old[2], top), max(old[3], bottom)
         values = "".join(f' data-{name}="{escape(value)}"' for name, value in data.items())
         title = f"<title>{escape(tip)}</title>" if tip else ""
-        strip = int(left // TILE) if right - left <= TILE else -1
-        self._strips[strip].append(f"<g{_class(kind)}{values}>{title}{''.join(shapes)}</g>")
+        strip.groups.append(f"<g{_class(kind)}{values}>{title}{''.join(shapes)}</g>")
 
-    def reach(self, y: float) -> None:
-        self.top, self.bottom = min(self.top, y), max(self.bottom, y)
+    def svg(self, description: str, style: str = "", *, lazy: bool = False) -> str:
+        """The `svg` element. A file needs its own `style`; a page holds one for all its pictures.
 
-    def svg(self, description: str, style: str = "") -> str:
-        """The `svg` element. A file needs its own `style`; a page holds one for all its pictures."""
+        With `lazy`, each strip's shapes are a comment, which the page parses when the strip comes into sight.
+        """
         width, height = round(self.right + 2 * MARGIN), round(self.bottom - self.top + 2 * MARGIN)
-        strips = ""
-        for strip, groups in sorted(self._strips.items()):
-            reach = f"{strip * TILE} {(strip + 2) * TILE}" if strip >= 0 else f"0 {width}"
-            strips += f'\n<g data-reach="{reach}">{"".join(groups)}</g>'
+        strips = "".join(self._strips[key].svg(lazy) for key in sorted(self._strips))
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="picture" width="{width}" height="{height}" '
             f'viewBox="{-MARGIN} {self.top - MARGIN:.0f} {width} {height}" role="img" '

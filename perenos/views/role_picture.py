@@ -98,7 +98,8 @@ def _draw_roles(
         left, right = columns[hull.start].left + 2, columns[hull.end - 1].right - 2
         height = max(lanes) * LANE + 18
         near = edge + down * (first * LANE + 6)
-        canvas.add(left, right, "lane", box(left, right, min(near, near + down * height), height))
+        reach = (left, right), (near, near + down * height)
+        canvas.add(*reach, "lane", box(left, right, min(near, near + down * height), height))
         for bar, lane in zip(bars, lanes, strict=True):
             y = near + down * (lane * LANE + 9)
             start, end = columns[bar.span.start].left + 2, columns[bar.span.end - 1].right - 2
@@ -107,8 +108,7 @@ def _draw_roles(
                 x = columns[bar.head].middle
                 shapes.append(path(f"M{x - 5:.0f} {y - 9 * down:.0f}l5 {-5 * down}l5 {5 * down}z", "head"))
             # The lane's reach puts the bar in the lane's strip, and so over it.
-            canvas.add(left, right, bar.kind, *shapes, tip=bar.tip)
-    canvas.reach(edge + down * depth * LANE)
+            canvas.add(*reach, bar.kind, *shapes, tip=bar.tip)
     return edge + down * depth * LANE
 
 
@@ -128,11 +128,9 @@ def _draw_words(
         shapes = [label(column.middle, top + 17, form)]
         if index in changed:
             shapes.insert(0, box(column.left + 1, column.right - 1, top + 2, WORD_HEIGHT - 3))
-        canvas.add(*column, "word", *shapes, ends=f"{side[0]}{index}")
+        canvas.add(column, (top, top + WORD_HEIGHT), "word", *shapes, ends=f"{side[0]}{index}")
     if forms:
-        canvas.add(0, GUTTER, "side", label(0, top + 16, side))
-        canvas.reach(top)
-        canvas.reach(top + WORD_HEIGHT)
+        canvas.add((0, GUTTER), (top,), "side", label(0, top + 16, side))
 
 
 def draw_pair(
@@ -156,16 +154,21 @@ def draw_pair(
         strength = "strong" if link.confidence >= 0.8 else "fair" if link.confidence >= 0.5 else "weak"
         tip = f"{source[link.source]} – {target[link.target]}: {link.confidence:.2f}"
         kind, line = f"link {strength if link.sure else 'weak'}", path(curve(x1, -LINK_HEIGHT, x2, 0))
-        canvas.add(min(x1, x2), max(x1, x2), kind, line, tip=tip, ends=f"s{link.source} t{link.target}")
+        canvas.add((x1, x2), (-LINK_HEIGHT, 0), kind, line, tip=tip, ends=f"s{link.source} t{link.target}")
     source_top = -LINK_HEIGHT - WORD_HEIGHT
     for side, forms, columns, top in ("source", source, upper, source_top), ("target", target, lower, 0):
         spans = [change.span for change in pair.changes if change.side == side and change.span]
         _draw_words(canvas, side, forms, columns, top, {index for span in spans for index in span.indices})
-    if above:
-        _draw_roles(canvas, above, upper, source_top, -1)
+    _draw_roles(canvas, above, upper, source_top, -1)
     edge = _draw_roles(canvas, below, lower, WORD_HEIGHT, 1)
     if golden:
         right = lower[-1].right
-        canvas.add(0, right, "side", path(f"M0 {edge + 7:.0f}H{right:.0f}"), label(0, edge + 28, "gold"))
+        canvas.add(
+            (0, right),
+            (edge, edge + 28),
+            "side",
+            path(f"M0 {edge + 7:.0f}H{right:.0f}"),
+            label(0, edge + 28, "gold"),
+        )
         _draw_roles(canvas, golden, lower, edge + 9, 1)
     return canvas

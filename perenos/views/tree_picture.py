@@ -79,7 +79,6 @@ class _Half:
                 if node.children:
                     self._family(node)
             self._node(root, self.placed[root].height)
-            self.canvas.reach(self._y(self.placed[root].height) + self.out * 8)
 
     def _y(self, level: int) -> float:
         return self.edge + self.out * (22 + level * LEVEL)
@@ -93,14 +92,16 @@ class _Half:
         height = max(map(len, texts), default=1) * LINE + 10
         top = min(self.edge, self.edge + self.out * height)
         self.edge += self.out * height
-        self.canvas.add(0, GUTTER, "side", label(0, top + height / 2 + 4, self.side.title))
+        self.canvas.add(
+            (0, GUTTER), (top, top + height), "side", label(0, top + height / 2 + 4, self.side.title)
+        )
         for index, (edu, lines, column) in enumerate(zip(edus, texts, self.columns, strict=True)):
             self.placed[edu] = _Placed(index, index, column.middle, 0)
             first = top + (height - len(lines) * LINE) / 2 + 11
             shapes = [label(column.middle, first + number * LINE, line) for number, line in enumerate(lines)]
             frame = box(column.left + 3, column.right - 3, top, height)
             kind = "edu changed" if index in self.side.changed else "edu"
-            self.canvas.add(*column, kind, frame, *shapes, ends=f"{self.letter}{index}")
+            self.canvas.add(column, (top, top + height), kind, frame, *shapes, ends=f"{self.letter}{index}")
 
     def _family(self, parent: Node) -> None:
         """Place a node whose children are placed, and draw the children with their relations."""
@@ -166,8 +167,8 @@ class _Half:
         }
         kind = " ".join(["node", *(mark for mark, raised in marks.items() if raised)])
         data = {"at": f"{x:.0f} {y:.0f}"} if marks["doubtful"] or fault else {}
-        left, right = min(left, goal or left), max(right, goal or right)
-        self.canvas.add(left, right, kind, *shapes, tip="; ".join(filter(None, facts)), **data)
+        reach = (left, right, goal or x), (foot, y + out * LEVEL * (goal is not None))
+        self.canvas.add(*reach, kind, *shapes, tip="; ".join(filter(None, facts)), **data)
 
 
 def _band(above: Column, below: Column) -> str:
@@ -197,8 +198,7 @@ def draw_trees(upper: Side, lower: Side | None = None, links: Collection[tuple[i
         starts, ends, _shares(above, starts), _shares(below, ends), strict=True
     ):
         kind = "band" if uses[0][start] == uses[1][end] == 1 else "band uneven"
-        left, right = min(top.left, bottom.left), max(top.right, bottom.right)
-        canvas.add(left, right, kind, _band(top, bottom), ends=f"s{start} t{end}")
+        canvas.add((*top, *bottom), (-BAND / 2, BAND / 2), kind, _band(top, bottom), ends=f"s{start} t{end}")
     _Half(canvas, upper, above, -1, "s" if lower else "t").draw()
     if lower:
         _Half(canvas, lower, below, 1, "t").draw()

@@ -76,7 +76,7 @@ def _entry(
         name=name,
         note=note,
         scores=scores(comparison) if comparison else "",
-        pictures={title: Markup(canvas.svg(name)) for title, canvas in pictures.items()},
+        pictures={title: Markup(canvas.svg(name, lazy=True)) for title, canvas in pictures.items()},
         remarks=remarks,
         changes=[(change, edus.get(change)) for change in changes],
     )

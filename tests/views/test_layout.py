@@ -46,7 +46,7 @@ def test_wrapping_keeps_every_character_within_the_width(text, width):
 @given(st.text(st.characters()))
 def test_any_text_makes_well_formed_svg(text):
     canvas = Canvas()
-    canvas.add(0, 10, "word", label(0, 0, text), tip="tip " + text, ends=text)
+    canvas.add((0, 10), (0, 10), "word", label(0, 0, text), tip="tip " + text, ends=text)
     root = etree.fromstring(canvas.svg(text).encode())
     assert [etree.QName(element).localname for element in root.iter()] == ["svg", "g", "g", "title", "text"]
 

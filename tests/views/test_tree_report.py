@@ -87,7 +87,7 @@ def test_a_deep_tree_and_a_book_can_be_walked(tree, written, open_page):
     assert page.click("#next").click(NEXT_DOUBTFUL).texts(".current .range") == ["11991"]
     assert page.each(".current .tag", IN_SIGHT) == [True]
     assert len(page.texts("[data-reach]:not([style*=none]) .edu")) < 100
-    assert page.click(".jump").texts(".current") == ["clause 0 ofthe book"]
+    assert page.click(".jump").each(".current[data-ends=t0] rect", IN_SIGHT) == [True]
 
 
 def test_fit_shows_all_of_a_long_document(written, open_page):

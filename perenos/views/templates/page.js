@@ -79,7 +79,7 @@ byId("entries").addEventListener("pointerover", (event) => {
   const picture = hovered.closest("svg");
   for (const link of picture.querySelectorAll(`[data-ends~="${hovered.dataset.ends}"], [data-ends="${hovered.dataset.ends}"]`)) {
     link.classList.add("lit");
-    for (const end of link.dataset.ends.split(" ")) picture.querySelector(`[data-ends="${end}"]`).classList.add("lit");
+    for (const end of link.dataset.ends.split(" ")) picture.querySelector(`[data-ends="${end}"]`)?.classList.add("lit");
   }
 });
 

@@ -4,27 +4,41 @@ function viewer(figure) {
   const picture = stage.querySelector("svg");
   const area = picture.viewBox.baseVal;
   const numbers = (text) => text.split(" ").map(Number);
-  const strips = [...picture.querySelectorAll("[data-reach]")].map((strip) => [strip, ...numbers(strip.dataset.reach)]);
-  const marks = [...picture.querySelectorAll("[data-at]")].map((node) => [node, ...numbers(node.dataset.at)]);
-  marks.sort((a, b) => a[1] - b[1] || a[2] - b[2]);
-  strips.forEach(([strip]) => (strip.style.display = "none"));
+  const strips = [...picture.children].map((group) => ({ group, source: group.firstChild.data, reach: numbers(group.dataset.reach) }));
+  const marks = strips
+    .flatMap(({ source }) => [...source.matchAll(/<g class="([^"]*)" data-at="([^"]*)"/g)])
+    .map(([, kinds, at]) => ({ kinds: kinds.split(" "), at, x: numbers(at)[0] }))
+    .sort((a, b) => a.x - b.x);
+  const marked = (kind) => marks.filter(({ kinds }) => kinds.includes(kind));
   let scale = 1;
   let current = null;
 
   const across = (x) => (100 * (x - area.x)) / area.width;
   for (const [kind, y, colour] of [["doubtful", 1, "#f5a800"], ["wrong", 5.2, "#d92d20"]]) {
-    const ticks = marks.filter(([node]) => node.classList.contains(kind)).map(([, x]) => `M${across(x)} ${y}v3.8`);
+    const ticks = marked(kind).map(({ x }) => `M${across(x)} ${y}v3.8`);
     overview.insertAdjacentHTML(
       "afterbegin",
       `<path d="${ticks.join("")}" stroke="${colour}" stroke-width="2" vector-effect="non-scaling-stroke"/>`,
     );
   }
 
-  // Only the strips in sight are laid out, which keeps a whole book quick.
+  function parse(strip) {
+    if (!strip.group.firstElementChild) strip.group.innerHTML = strip.source;
+    return strip.group;
+  }
+
+  const shapeWith = (attribute) => parse(strips.find(({ source }) => source.includes(attribute))).querySelector(`[${attribute}]`);
+
+  // Only the strips in sight are parsed and laid out, which keeps a whole book quick.
   function refresh() {
-    const left = area.x + stage.scrollLeft / scale;
-    const width = stage.clientWidth / scale;
-    for (const [strip, from, to] of strips) strip.style.display = to + 300 < left || from - 300 > left + width ? "none" : "";
+    const [left, top] = [area.x + stage.scrollLeft / scale, area.y + stage.scrollTop / scale];
+    const [width, height] = [stage.clientWidth / scale, stage.clientHeight / scale];
+    for (const strip of strips) {
+      const [x1, x2, y1, y2] = strip.reach;
+      const near = x2 + 300 > left && x1 - 300 < left + width && y2 + 300 > top && y1 - 300 < top + height;
+      if (near) parse(strip);
+      strip.group.style.display = near ? "" : "none";
+    }
     overview.lastElementChild.setAttribute("x", across(left));
     overview.lastElementChild.setAttribute("width", (100 * width) / area.width);
   }
@@ -53,18 +67,19 @@ function viewer(figure) {
   }
 
   function next(kind, step) {
-    const chosen = marks.filter(([node]) => node.classList.contains(kind));
+    const chosen = marked(kind);
     const place = chosen.indexOf(current);
     const position = place < 0 && step < 0 ? chosen.length - 1 : (place + step + chosen.length) % chosen.length;
-    const [node, x, y] = (current = chosen[position]);
-    visit(node, x, y, `${position + 1} of ${chosen.length}. ${node.firstChild.textContent}`);
+    current = chosen[position];
+    const node = shapeWith(`data-at="${current.at}"`);
+    visit(node, ...numbers(current.at), `${position + 1} of ${chosen.length}. ${node.firstChild.textContent}`);
   }
 
   for (const button of figure.querySelectorAll("[data-zoom]")) {
     button.onclick = () => zoom(button.dataset.zoom === "reset" ? 1 : scale * button.dataset.zoom);
   }
   for (const button of figure.querySelectorAll("[data-mark]")) {
-    button.parentElement.hidden = !picture.querySelector(`.${button.dataset.mark}`);
+    button.parentElement.hidden = !marked(button.dataset.mark).length;
     button.onclick = () => next(button.dataset.mark, Number(button.dataset.step));
   }
   overview.onpointerdown = overview.onpointermove = (event) => {
@@ -81,7 +96,7 @@ function viewer(figure) {
   zoom(fitting > 0.7 ? Math.min(fitting, 1) : 1, 0, 0);
 
   return (end, words) => {
-    const edu = picture.querySelector(`[data-ends="${end}"]`);
+    const edu = shapeWith(`data-ends="${end}"`);
     visit(edu, edu.firstChild.x.baseVal.value + edu.firstChild.width.baseVal.value / 2, 0, words);
     stage.scrollIntoView({ block: "nearest" });
   };
