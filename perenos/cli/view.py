@@ -26,6 +26,9 @@ def view_command(
     links_target_first: Annotated[
         bool, typer.Option("--links-target-first", help="The links are j-i.")
     ] = False,
+    edus: Annotated[
+        str | None, typer.Option(help="Trees: the EDUs that a picture shows, such as 5-12.")
+    ] = None,
     sentence: Annotated[
         int, typer.Option(help="Roles: the sentence that a page starts from, or that a picture shows.")
     ] = 1,
@@ -56,6 +59,7 @@ def view_command(
             links=links,
             links_one_based=links_one_based,
             links_target_first=links_target_first,
+            edus=edus,
             sentence=sentence,
             partial=partial,
             words=words,

@@ -29,7 +29,15 @@ def longest_chain(links: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     for link, length in zip(reversed(ordered), reversed(lengths), strict=True):
         if length == len(ends) - len(chain) - 1:
             chain.append(link)
-    return chain[::-1]
+    # Of an item's several links take the first, so that it stretches over all its partners.
+    known, earliest = set(ordered), [(-1, -1)]
+    for upper, lower in reversed(chain):
+        while upper - 1 > earliest[-1][0] and (upper - 1, lower) in known:
+            upper -= 1
+        while lower - 1 > earliest[-1][1] and (upper, lower - 1) in known:
+            lower -= 1
+        earliest.append((upper, lower))
+    return earliest[1:]
 
 
 def place(

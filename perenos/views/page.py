@@ -27,7 +27,6 @@ class Entry:
     """Each predicate's roleset and roles, or a tree's relations."""
     flags: Sequence[str] = ()
     filters: Sequence[str] = ()
-    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +75,6 @@ def write_page(
     index = [
         {
             "name": visible(entry.name),
-            "note": entry.note,
             "text": visible(entry.text),
             "labels": [visible(label) for label in entry.labels],
             "flags": entry.flags,

@@ -129,8 +129,6 @@ def _draw_words(
         if index in changed:
             shapes.insert(0, box(column.left + 1, column.right - 1, top + 2, WORD_HEIGHT - 3))
         canvas.add(column, (top, top + WORD_HEIGHT), "word", *shapes, ends=f"{side[0]}{index}")
-    if forms:
-        canvas.add((0, GUTTER), (top,), "side", label(0, top + 16, side))
 
 
 def draw_pair(
@@ -147,7 +145,11 @@ def draw_pair(
     )
     ends = [(link.source, link.target) for link in pair.links]
     upper, lower = place(
-        _widths(source, above), _widths(target, below + golden), ends, start=GUTTER, stride=900
+        _widths(source, above),
+        _widths(target, below + golden),
+        ends,
+        start=GUTTER if source or golden else 0,
+        stride=900,
     )
     for link in pair.links:
         x1, x2 = upper[link.source].middle, lower[link.target].middle
@@ -159,6 +161,8 @@ def draw_pair(
     for side, forms, columns, top in ("source", source, upper, source_top), ("target", target, lower, 0):
         spans = [change.span for change in pair.changes if change.side == side and change.span]
         _draw_words(canvas, side, forms, columns, top, {index for span in spans for index in span.indices})
+        if forms and (source or golden):
+            canvas.add((0, GUTTER), (top,), "side", label(0, top + 16, side))
     _draw_roles(canvas, above, upper, source_top, -1)
     edge = _draw_roles(canvas, below, lower, WORD_HEIGHT, 1)
     if golden:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from eval.links import LinkFile
 from perenos.views.page import write_svg
-from perenos.views.tree_report import TreeReport, draw_document
+from perenos.views.tree_excerpt import draw_excerpt
+from perenos.views.tree_report import TreeReport, facings
 from perenos_core.errors import InputError
 from rst.formats import COLLECTION_SUFFIXES, pairing_key, read_document, read_documents, tree_files
 from rst.parseval import compare
@@ -96,18 +97,17 @@ class TreeFiles:
                 links = self._links_file(target.name, alone)
                 yield source, target, _read_edu_links(links, source, target) if links and source else [], gold
 
-    def write(self, out: Path, *, settings: dict[str, object]) -> None:
-        """A page of all the documents, or a picture of the only one."""
+    def write(self, out: Path, *, edus: str | None, settings: dict[str, object]) -> None:
+        """A page of all the documents, or a picture of the only one or of some of its `edus`."""
         if out.suffix.lower() == ".svg":
             (source, target, links, gold), *others = islice(self._documents(), 2)
             if others:
                 raise InputError(
                     "many documents, and a picture holds one; name one, or write .html", self.file
                 )
-            pictures = draw_document(
-                source, target, links, gold=gold, comparison=compare(gold, target) if gold else None
-            )
-            write_svg(out, next(iter(pictures.values())), target.name)
+            comparison = compare(gold, target) if gold else None
+            facing, *_ = facings(source, target, links, gold=gold, comparison=comparison).values()
+            write_svg(out, facing.draw() if edus is None else draw_excerpt(*facing, edus), target.name)
             return
         report, counts = TreeReport(), {"documents": 0, "EDUs": 0}
         for source, target, links, gold in self._documents():

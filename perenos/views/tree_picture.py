@@ -166,9 +166,15 @@ class _Half:
             "mislabelled": mislabelled,
         }
         kind = " ".join(["node", *(mark for mark, raised in marks.items() if raised)])
-        data = {"at": f"{x:.0f} {y:.0f}"} if marks["doubtful"] or fault else {}
-        reach = (left, right, goal or x), (foot, y + out * LEVEL * (goal is not None))
-        self.canvas.add(*reach, kind, *shapes, tip="; ".join(filter(None, facts)), **data)
+        data = {}
+        if marks["doubtful"] or fault:
+            # The page jumps to such a node, whose EDUs may then be out of sight.
+            data["at"] = f"{x:.0f} {y:.0f}"
+            facts.append(
+                f"“{clip(self.side.document.text[node.start : min(node.end, node.start + 61)], 60)}”"
+            )
+        xs, ys = (left, right, goal or x), (foot, y + out * LEVEL * (goal is not None))
+        self.canvas.add(xs, ys, kind, *shapes, tip="; ".join(filter(None, facts)), **data)
 
 
 def _band(above: Column, below: Column) -> str:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -30,7 +31,18 @@ def _changed_edus(document: Document | None, changes: Sequence[Change], side: st
     }
 
 
-def draw_document(
+class Facing(NamedTuple):
+    """What one picture shows: the target, under another tree or alone."""
+
+    upper: Side | None
+    target: Side
+    links: Sequence[tuple[int, int]]
+
+    def draw(self) -> Canvas:
+        return draw_trees(self.upper, self.target, self.links) if self.upper else draw_trees(self.target)
+
+
+def facings(
     source: Document | None,
     target: Document,
     edu_links: Sequence[tuple[int, int]],
@@ -38,21 +50,17 @@ def draw_document(
     *,
     gold: Document | None,
     comparison: Comparison | None,
-) -> dict[str, Canvas]:
+) -> dict[str, Facing]:
     """The target under its source and under its gold, or else alone; by title."""
     above, below = _changed_edus(source, changes, "source"), _changed_edus(target, changes, "target")
     matches = comparison.predicted if comparison else {}
     side = Side("target" if source or gold else "", target, matches, set(below.values()))
-    pictures = {}
+    found = {}
     if source:
-        pictures["With the source"] = draw_trees(
-            Side("source", source, {}, set(above.values())), side, edu_links
-        )
+        found["With the source"] = Facing(Side("source", source, {}, set(above.values())), side, edu_links)
     if gold and comparison:
-        pictures["With gold"] = draw_trees(
-            Side("gold", gold, comparison.gold), side, overlapping_edus(gold, target)
-        )
-    return pictures or {"Tree": draw_trees(side)}
+        found["With gold"] = Facing(Side("gold", gold, comparison.gold), side, overlapping_edus(gold, target))
+    return found or {"Tree": Facing(None, side, ())}
 
 
 def _entry(
@@ -64,7 +72,7 @@ def _entry(
     gold: Document | None,
 ) -> Entry:
     comparison = compare(gold, target) if gold else None
-    pictures = draw_document(source, target, edu_links, changes, gold=gold, comparison=comparison)
+    pictures = facings(source, target, edu_links, changes, gold=gold, comparison=comparison)
     documents = [source, target] if source else [target]
     n_doubtful = sum(map(is_doubtful, target.walk()))
     note = " → ".join(f"{len(document.edus()):,}" for document in documents) + " EDUs"
@@ -76,7 +84,7 @@ def _entry(
         name=name,
         note=note,
         scores=scores(comparison) if comparison else "",
-        pictures={title: Markup(canvas.svg(name, lazy=True)) for title, canvas in pictures.items()},
+        pictures={title: Markup(each.draw().svg(name, lazy=True)) for title, each in pictures.items()},
         remarks=remarks,
         changes=[(change, edus.get(change)) for change in changes],
     )
@@ -94,7 +102,6 @@ def _entry(
         labels=[" ".join(sorted({node.relation for each in documents for node in each.walk()} - {SPAN}))],
         flags=[flag for flag, raised in flags.items() if raised],
         filters=sorted({change.filter for change in changes}),
-        note=f"({note})",
     )
 
 

@@ -34,6 +34,7 @@ def view(
     links: str | Path | None = None,
     links_one_based: bool = False,
     links_target_first: bool = False,
+    edus: str | None = None,
     sentence: int = 1,
     partial: bool | None = None,
     words: str | Path | None = None,
@@ -42,8 +43,8 @@ def view(
     """Draw a role file, a tree file or a folder of trees as `.html` or `.svg`, and return the path written.
 
     The default is a page beside `file`. With a `source`, `links` defaults to `links.txt` beside a role file
-    and to `STEM.links.txt` beside a tree. The last four options are for roles: a page starts at `sentence`
-    (from 1), and a picture shows that one.
+    and to `STEM.links.txt` beside a tree. `edus`, such as `"5-12"`, cuts a tree's picture to those EDUs.
+    The last four options are for roles: a page starts at `sentence` (from 1), and a picture shows that one.
     """
     file = Path(file)
     gold, source, links, words = (
@@ -65,6 +66,10 @@ def view(
     refuse_overwrite([out], given.values())
     settings: dict[str, object] = {name: path.name for name, path in given.items() if path}
     trees = _holds_trees(file)
+    if edus is not None and not (trees and out.suffix.lower() == ".svg"):
+        raise InputError(
+            "--edus cuts a picture of a tree; give a tree and --out NAME.svg, or leave it out", file
+        )
     if source and not links:
         links = _links_beside(file, trees)
     link_file = LinkFile(links, links_one_based, links_target_first) if links else None
@@ -75,5 +80,5 @@ def view(
         fault = "trees, and --sentence, --partial, --full, --words and --tokenized are for roles"
         raise InputError(f"{fault}; leave them out", file)
     else:
-        TreeFiles(file, gold, source, link_file).write(out, settings=settings)
+        TreeFiles(file, gold, source, link_file).write(out, edus=edus, settings=settings)
     return out

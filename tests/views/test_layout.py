@@ -25,6 +25,10 @@ def test_the_chain_is_as_long_as_enumeration_finds(links):
     assert len(chain) == max(len(subset) for subset in subsets if rises(subset))
 
 
+def test_a_split_or_merged_item_stands_over_all_its_partners():
+    assert longest_chain([(0, 0), (1, 0), (2, 1), (2, 2)]) == [(0, 0), (2, 1)]
+
+
 @given(WIDTHS, WIDTHS, LINKS)
 def test_columns_are_wide_enough_apart_and_level_at_links(upper, lower, links):
     rows = place(upper, lower, links, start=0, stride=0)

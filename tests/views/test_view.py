@@ -71,6 +71,16 @@ def test_a_picture_of_trees_carries_its_own_style(files, open_page):
     assert open_page(out).tab.locator(".bar").first.evaluate("bar => getComputedStyle(bar).stroke") != "none"
 
 
+def test_an_excerpt_keeps_the_subtrees_and_links_within_it(files, tree):
+    write_document(tree(["a", "b", "c"], ["cause_NS", "means_NS"]), "s.rs3")
+    write_document(tree(["а", "б", "в", "г"], ["cause_NS", "means_NS", "result_NS"]), "t.rs3")
+    (files / "t.links.txt").write_text("0-0 0-1 1-2 2-3")
+    out = view("t.rs3", "t.svg", source="s.rs3", edus="3-4")
+    assert shapes(out, "edu") == ["b", "c", "в", "г"] and len(shapes(out, "band")) == 2
+    assert sorted(shapes(out, "node")) == ["1", "1", "1–2", "1–2", "2 means", "2 result"]
+    assert shapes(view("t.rs3", "t.svg", edus="2-3"), "node") == ["1", "2"]
+
+
 def test_a_folder_is_paired_by_name(files, open_page):
     assert view("out", source="en", gold="gold") == files / "out.html"
     page = open_page(files / "out.html")
@@ -98,6 +108,9 @@ def test_a_folder_is_paired_by_name(files, open_page):
         ("out/a.rs3 --source en --links far.txt", "joins EDUs 3 and 3 of trees that have 2 and 2"),
         ("out/a.rs3 --source en --links one.txt", "2 lines of links"),
         ("out/a.rs3 --gold en", "the texts differ"),
+        ("out/a.rs3 --edus 1-2", "--out NAME.svg"),
+        ("out/a.rs3 --edus 2-3 --out a.svg", "within 1-2"),
+        ("out/b.rs3 --edus 1-2 --out a.svg --source en", "have no links"),
         ("out/a.rs3 --sentence 2", "are for roles"),
     ],
 )

@@ -66,7 +66,7 @@ function search() {
     (entry) =>
       flags.every((flag) => entry.flags.includes(flag)) && (!filter || entry.filters.includes(filter)) && matches(entry),
   );
-  byId("chosen").replaceChildren(...found.map((entry) => new Option(`${entry.name} ${entry.note}`)));
+  byId("chosen").replaceChildren(...found.map((entry) => new Option(entry.name)));
   byId("chosen").hidden = found.length < 2;
   show(0);
 }
