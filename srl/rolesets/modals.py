@@ -1,0 +1,144 @@
+"""Russian PropBank 2023's modals: мочь is a predicate only for ability, and давай(те) never for "let's"."""
+
+from dataclasses import replace
+
+from perenos_core.sentence import Sentence, Span
+from perenos_core.spelling import fold
+from perenos_core.syntax.morphology import readings
+from srl.heads import head_of
+from srl.roles import Argument, Labelled, Predicate
+from srl.rolesets.forms import Verb, form_of
+from srl.rolesets.notes import Note
+
+ABILITY = "мочь.01"
+NOT_PREDICATES = frozenset({"мочь.03", "давай(те).09"})
+"""Rolesets of the frame files for uses that are AM-MOD."""
+_HORTATIVES = frozenset({"давай", "давайте", "давай-ка", "давайте-ка"})
+_REACH = 6
+"""How far after a modal its verb is looked for."""
+
+
+def settle_modals(labelled: Labelled, notes: list[Note]) -> list[Predicate]:
+    """The predicates, with each modal either a predicate of its own or its verb's AM-MOD."""
+    sentence = labelled.sentence
+    predicates = {predicate.word: predicate for predicate in labelled.predicates}
+    for modal, word in enumerate(sentence.words):
+        hortative = fold(word.form) in _HORTATIVES
+        if not hortative and not any(one.lemma in ("мочь", "смочь") for one in readings(word.form)[:1]):
+            continue
+        verb = _governed(sentence, modal, hortative)
+        own, main = predicates.get(modal), predicates.get(verb) if verb is not None else None
+        known = main or own
+        if verb is None or known is None or (own and own.inventory == "rupb"):
+            continue
+        here, subject = Span(modal, modal + 1), _subject(sentence, modal, known)
+        if hortative and subject and readings(sentence.words[verb].form)[0].pos == "INFN":
+            continue  # Он давай кричать: "he started shouting".
+        if not hortative and _is_ability(sentence, modal, verb, subject, own):
+            predicates[modal] = _ability(sentence, modal, verb, subject, main, own or known)
+            action, before = ("relabelled", own.roleset) if own else ("added", ABILITY)
+            notes.append(Note(action, "мочь for ability is a predicate", before, "", here, ABILITY))
+            if main:
+                predicates[verb] = _without_modal(main, modal, notes)
+            continue
+        if own:
+            del predicates[modal]
+            notes.append(Note("removed", "a modal, not a predicate", own.roleset, "", here))
+        if main:
+            predicates[verb] = _with_modal(main, modal, notes)
+    return [predicates[word] for word in sorted(predicates)]
+
+
+def _governed(sentence: Sentence, modal: int, hortative: bool) -> int | None:
+    """The infinitive after a modal or, after давай(те), a verb in the first person."""
+    for index in range(modal + 1, min(modal + 1 + _REACH, len(sentence.words))):
+        form = sentence.words[index].form
+        found = readings(form)
+        if any(one.pos == "INFN" or (hortative and one.pos == "VERB" and one.person == "1") for one in found):
+            return index
+        if hortative and any(one.mood == "Imp" and one.number == "Sing" for one in found[:1]):
+            return index
+        if form in ".,;:!?":
+            break
+    return None
+
+
+def _subject(sentence: Sentence, modal: int, predicate: Predicate) -> Argument | None:
+    verb = Verb(modal, readings(sentence.words[modal].form)[0])
+
+    def chance(argument: Argument) -> float:
+        head = head_of(sentence, argument.extent) if argument.head is None else argument.head
+        return form_of(sentence, verb, head, argument.extent).markers.get("subject", 0.0)
+
+    numbered = [one for one in predicate.arguments if one.role[1:].isdigit() and chance(one) > 0.6]
+    return min(numbered, key=lambda argument: argument.role, default=None)
+
+
+def _is_ability(
+    sentence: Sentence, modal: int, verb: int, subject: Argument | None, own: Predicate | None
+) -> bool:
+    """Requests, conditionals and what may happen are modal; what someone can or cannot do is ability."""
+    reading = readings(sentence.words[modal].form)[0]
+    around = [fold(form) for form in sentence.forms[max(0, modal - 2) : verb + 1]]
+    if own is not None and own.roleset.startswith(("able.", "manage.", "capable.", "unable.")):
+        return True
+    if "бы" in around or "б" in around or around[-1] == "быть":
+        return False
+    if reading.lemma == "смочь" or (modal > 0 and fold(sentence.words[modal - 1].form) == "не"):
+        return True
+    if "?" in sentence.forms[verb:] and reading.person in ("1", "2"):
+        return False
+    if reading.person == "1":
+        return True
+    head = subject.head if subject and subject.head is not None else subject.extent.start if subject else None
+    animate = head is not None and form_of(sentence, Verb(modal, reading), head, Span(head, head + 1)).animate
+    return bool(animate) and any(one.aspect == "Imp" for one in readings(sentence.words[verb].form))
+
+
+def _ability(
+    sentence: Sentence,
+    modal: int,
+    verb: int,
+    subject: Argument | None,
+    main: Predicate | None,
+    model: Predicate,
+) -> Predicate:
+    """A1 is who is able, and A2 the infinitive with those of its arguments that follow the modal."""
+    arguments = (main or model).arguments
+    parts = [one.extent for one in arguments if one is not subject and one.extent.start > modal]
+    start, end = min([verb, *(part.start for part in parts)]), max([verb + 1, *(part.end for part in parts)])
+    if subject and subject.extent.overlaps(Span(start, end)):
+        start, end = (
+            (subject.extent.end, end) if subject.extent.start < verb else (start, subject.extent.start)
+        )
+    has_spans = not arguments or any(one.span for one in arguments)
+    able = [replace(subject, role="A1")] if subject else []
+    able += [one for one in arguments if one.role == "AM-NEG" and one.extent.end == modal]
+    able.append(
+        Argument("A2", verb, Span(start, end) if has_spans else None, model.confidence, origin=model.origin)
+    )
+    ordered = tuple(sorted(able, key=lambda argument: argument.extent))
+    source = model.source if model.word == modal else None
+    return replace(model, word=modal, roleset=ABILITY, arguments=ordered, source=source, inventory="rupb")
+
+
+def _without_modal(main: Predicate, modal: int, notes: list[Note]) -> Predicate:
+    kept = []
+    for argument in main.arguments:
+        negates = argument.role == "AM-NEG" and argument.extent.end == modal
+        if negates or (argument.role == "AM-MOD" and argument.extent.covers(modal)):
+            notes.append(
+                Note("removed", f"belongs to {ABILITY}", main.roleset, argument.role, argument.extent)
+            )
+        else:
+            kept.append(argument)
+    return replace(main, arguments=tuple(kept))
+
+
+def _with_modal(main: Predicate, modal: int, notes: list[Note]) -> Predicate:
+    if any(argument.extent.covers(modal) for argument in main.arguments):
+        return main
+    here = Span(modal, modal + 1)
+    notes.append(Note("added", "a modal of this verb", main.roleset, "AM-MOD", here, "AM-MOD"))
+    added = Argument("AM-MOD", modal, here, main.confidence, origin=main.origin)
+    return replace(main, arguments=tuple(sorted([*main.arguments, added], key=lambda one: one.extent)))
