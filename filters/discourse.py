@@ -1,0 +1,177 @@
+"""Filters on where the target's EDUs start. Each yields the words at which it starts or ends one."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from filters.registry import Registry
+from filters.wordlists import WordLists
+from perenos_core.sentence import Span, Word
+from perenos_core.spelling import fold, is_punctuation
+
+DOUBT = 0.2
+"""The filters that rest on a tendency overrule only a decision with a greater chance of being wrong."""
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\u2029")
+_JOINERS = frozenset("-'.,:/_@")
+_LONGEST_ENTRY = 3
+_LEAST_PHRASE = 4
+
+
+@dataclass
+class Cuts:
+    """A target's words, and the decision before each of them."""
+
+    words: Sequence[Word]
+    spaces: Sequence[str]
+    """The white space before each word."""
+    sources: Sequence[int]
+    """The source EDU that each word was assigned to."""
+    units: Sequence[int]
+    """The same, with the parts of a same-unit counted as one."""
+    chances: Sequence[float]
+    """The probability that an EDU starts at each word."""
+    starts: list[bool]
+    lists: WordLists
+
+    def edus(self) -> list[Span]:
+        edges = [at for at, starts in enumerate(self.starts) if starts]
+        return [Span(*pair) for pair in pairwise([*edges, len(self.words)])]
+
+    def is_mark(self, at: int) -> bool:
+        return is_punctuation(self.words[at].form)
+
+    def doubtful(self, *, starts: bool) -> list[int]:
+        """The words at which an EDU doubtfully starts, or doubtfully does not."""
+        unsure = (at for at, chance in enumerate(self.chances) if DOUBT < chance < 1 - DOUBT)
+        return [at for at in unsure if at and self.starts[at] == starts]
+
+    def opens_with(self, name: str, at: int) -> bool:
+        """Whether an entry of a word list starts at a word."""
+        forms = [fold(word.form) for word in self.words[at : at + _LONGEST_ENTRY]]
+        runs = (" ".join(forms[: size + 1]) for size in range(len(forms)))
+        return self.lists.holds(name, self.words[at]) or any(run in self.lists[name] for run in runs)
+
+    def phrase(self, at: int) -> Sequence[Word]:
+        """The words from one up to the next comma or EDU."""
+        end = at + 1
+        while end < len(self.words) and not self.starts[end] and self.words[end].form != ",":
+            end += 1
+        return self.words[at:end]
+
+
+Decisions = Iterator[tuple[int, bool]]
+DiscourseRule = Callable[[Cuts], Decisions]
+DISCOURSE_FILTERS: Registry[DiscourseRule] = Registry()
+
+
+def _has_predicate(words: Sequence[Word]) -> bool:
+    return any(word.upos in ("VERB", "AUX") or word.feature("Variant") == "Short" for word in words)
+
+
+@DISCOURSE_FILTERS.add("default", "russian", lists=["coordinators", "discourse-prepositions"])
+def nominalisation(cuts: Cuts) -> Decisions:
+    """An English verb became a noun, so its clause is now a phrase of its neighbour.
+
+    [a method] [of preventing illness] is one EDU: [метод профилактики болезней].
+    """
+    for at in cuts.doubtful(starts=True):
+        unmarked = not cuts.is_mark(at - 1) and not cuts.is_mark(at) and cuts.words[at].form[0].islower()
+        verbless = cuts.words[at].upos != "_" and not _has_predicate(cuts.phrase(at))
+        if unmarked and verbless and not cuts.opens_with("discourse-prepositions", at):
+            yield at, False
+
+
+@DISCOURSE_FILTERS.add("default", "russian", lists=["coordinators", "discourse-prepositions"])
+def collapsed_clause(cuts: Cuts) -> Decisions:
+    """Two English clauses became one: Russian would have set a second clause off with a mark or a conjunction.
+
+    [there is sugar] [added to the tea] is one EDU: [в чай добавляют сахар].
+    """
+    for at in cuts.doubtful(starts=True):
+        unmarked = not cuts.is_mark(at - 1) and not cuts.is_mark(at) and cuts.words[at].form[0].islower()
+        if unmarked and not any(
+            cuts.opens_with(name, at) for name in ("coordinators", "discourse-prepositions")
+        ):
+            yield at, False
+
+
+@DISCOURSE_FILTERS.add("default", "russian", lists=["subordinators"])
+def new_clause(cuts: Cuts) -> Decisions:
+    """An English phrase became a subordinate, participial or converb clause.
+
+    [the house on the hill] is two EDUs: [дом,] [стоящий на холме].
+    """
+    for at in cuts.doubtful(starts=False):
+        opens = cuts.opens_with("subordinators", at) or cuts.words[at].feature("VerbForm") in ("Part", "Conv")
+        if cuts.words[at - 1].form == "," and opens and _has_predicate(cuts.phrase(at)):
+            yield at, True
+
+
+@DISCOURSE_FILTERS.add("default", "russian", lists=["discourse-prepositions"])
+def prepositional_phrase(cuts: Cuts) -> Decisions:
+    """A long phrase of cause or concession is an EDU in Russian treebanks, though not in English ones.
+
+    [We left despite the heavy rain] is two EDUs: [Мы ушли,] [несмотря на сильный дождь].
+    """
+    for at in cuts.doubtful(starts=False):
+        if cuts.opens_with("discourse-prepositions", at) and len(cuts.phrase(at)) >= _LEAST_PHRASE:
+            yield at, True
+
+
+@DISCOURSE_FILTERS.add("default", "general")
+def reduced_same_unit(cuts: Cuts) -> Decisions:
+    """What interrupted a unit has moved or gone, so its parts are one EDU again.
+
+    [The plan,] [he said,] [failed] is two EDUs: [По его словам,] [план провалился].
+    """
+    for at in cuts.doubtful(starts=True):
+        if cuts.sources[at] != cuts.sources[at - 1] and cuts.units[at] == cuts.units[at - 1]:
+            yield at, False
+
+
+@DISCOURSE_FILTERS.add("default", "general")
+def inside_word(cuts: Cuts) -> Decisions:
+    """An EDU does not start inside a word, or between a word and a mark that is written close to it.
+
+    [Он сказал: "] [Нет"] becomes [Он сказал:] ["Нет"].
+    """
+    for at, _ in cuts.edus()[1:]:
+        if cuts.spaces[at]:
+            continue
+        first = last = at
+        while first > 0 and not cuts.spaces[first] and cuts.is_mark(first - 1):
+            first -= 1
+        while last + 1 < len(cuts.words) and not cuts.spaces[last] and cuts.is_mark(last):
+            last += 1
+        spaced = [place for place in (first, last) if cuts.spaces[place]]
+        if spaced:
+            yield at, False
+            yield spaced[0], True
+        elif last == first + 1 and cuts.words[first].form in _JOINERS:
+            digits = cuts.words[first - 1].form.isdigit() and cuts.words[last].form.isdigit()
+            if digits or cuts.words[first].form not in ".,:":
+                yield at, False
+
+
+@DISCOURSE_FILTERS.add("default", "general")
+def paragraph_break(cuts: Cuts) -> Decisions:
+    """An EDU does not run over a blank line.
+
+    A heading with no full stop is parted from the paragraph below it.
+    """
+    yield from ((at, True) for at, space in enumerate(cuts.spaces) if _PARAGRAPH_BREAK.search(space))
+
+
+@DISCOURSE_FILTERS.add("default", "general")
+def punctuation_only(cuts: Cuts) -> Decisions:
+    """Punctuation alone is no EDU.
+
+    [Он ушёл.] [* * *] [Настало утро.] becomes [Он ушёл. * * *] [Настало утро.].
+    """
+    seen_word = False
+    for start, end in cuts.edus():
+        has_word = not all(map(cuts.is_mark, range(start, end)))
+        if start and not (has_word and seen_word):
+            yield start, False
+        seen_word |= has_word

@@ -1,0 +1,1 @@
+"""Carrying a discourse tree onto a translation."""

@@ -1,0 +1,80 @@
+"""Word links between two whole documents, found block by block along their sentence alignment."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from perenos_core.batching import chunks
+from perenos_core.encoder.model import Encoded
+from perenos_core.sentence import Span
+from projection.align.aligners import Aligner
+from projection.align.beads import Bead
+from projection.align.stored import EncodedSentences
+from projection.trees.text import Text
+
+_SURE_BEAD = 0.98
+_BLOCK_WORDS = 250
+_CHUNK_WORDS = 3_000
+_FAINTEST_LINK = 0.03
+
+
+class Block(NamedTuple):
+    """Words whose links stay among themselves. Either side may be empty."""
+
+    source: Span
+    target: Span
+
+
+class WordLinks(NamedTuple):
+    """Three arrays with an entry a link, in the order of the target's words, and the blocks they lie in."""
+
+    source: np.ndarray
+    target: np.ndarray
+    weight: np.ndarray
+    blocks: list[Block]
+
+    def within(self, words: Span) -> slice:
+        """The entries of a run of target words."""
+        return slice(*self.target.searchsorted(words))
+
+
+def _words(text: Text, sentences: Span) -> Span:
+    start, end = (text.sentences[edge - 1].end if edge else 0 for edge in sentences)
+    return Span(start, end)
+
+
+def _merged(beads: Sequence[Bead], source: Text, target: Text) -> Iterator[Bead]:
+    """Doubtful and unpaired beads join their neighbours, so that the word aligner can overrule them."""
+    block = beads[0]
+    for last, bead in pairwise(beads):
+        wider = Bead(Span(block.source.start, bead.source.end), Span(block.target.start, bead.target.end))
+        size = max(len(_words(source, wider.source).indices), len(_words(target, wider.target).indices))
+        sure = last.is_paired and bead.is_paired and max(last.confidence, bead.confidence) >= _SURE_BEAD
+        if sure or size > _BLOCK_WORDS:
+            yield block
+        block = bead if sure or size > _BLOCK_WORDS else wider
+    yield block
+
+
+def link_words(
+    source: Text,
+    target: Text,
+    states: tuple[EncodedSentences, EncodedSentences],
+    beads: Sequence[Bead],
+    aligner: Aligner,
+) -> WordLinks:
+    merged = list(_merged(beads, source, target))
+    found = [(np.zeros(0, int), np.zeros(0, int), np.zeros(0, np.float32))]
+    paired = (bead for bead in merged if bead.is_paired)
+    for chunk in chunks(paired, lambda bead: len(_words(target, bead.target).indices), _CHUNK_WORDS):
+        sources = [Encoded.join([states[0][index] for index in bead.source.indices]) for bead in chunk]
+        targets = [Encoded.join([states[1][index] for index in bead.target.indices]) for bead in chunk]
+        for bead, grid in zip(chunk, aligner.grids(sources, targets), strict=True):
+            columns, rows = np.nonzero(grid.T > _FAINTEST_LINK)
+            first_row, first_column = _words(source, bead.source).start, _words(target, bead.target).start
+            found.append((rows + first_row, columns + first_column, grid[rows, columns]))
+    rows, columns, weights = (np.concatenate(part) for part in zip(*found, strict=True))
+    blocks = [Block(_words(source, bead.source), _words(target, bead.target)) for bead in merged]
+    return WordLinks(rows, columns, weights, blocks)

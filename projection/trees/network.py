@@ -1,0 +1,121 @@
+"""The small network that weighs EDU boundaries and joins, given the links, the source tree and the syntax."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from perenos_core.encoder.checkpoint import Checkpoint
+from perenos_core.errors import InputError
+from perenos_core.model_files import ModelFile
+from perenos_core.progress import log
+from perenos_core.sentence import Span
+from projection.trees.features import N_JOIN_NUMBERS, N_SYMBOLS, N_WORD_NUMBERS, Features
+from projection.trees.structure import Join
+from rst.tree import Label, Nuclearity
+
+SHIPPED = Path(__file__).parent / "model"
+KIND = "tree projector"
+NO_NODE, AS_SOURCE, FIRST_LABEL = 0, 1, 2
+"""A join's classes: not in the tree; there, with the source's label; there, with one of `labels`."""
+
+
+@dataclass(frozen=True)
+class NetworkConfig:
+    width: int
+    labels: Sequence[str]
+    """Such as `joint-list_NN`."""
+    lang: str = "ru"
+    syntax: str = "natasha"
+    symbol_width: int = 48
+    hidden: int = 96
+    dropout: float = 0.25
+
+
+class TreeNetwork(nn.Module):
+    """The target is read alone first, so that every EDU and node of the training data teaches its syntax."""
+
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.config, hidden, width = config, config.hidden, config.symbol_width
+        self.symbols = nn.EmbeddingBag(N_SYMBOLS, width, mode="sum")
+        # A symbol that training never meets stays at zero, and so says nothing.
+        nn.init.zeros_(self.symbols.weight)
+        self.dropout = nn.Dropout(config.dropout)
+        self.project = nn.Linear(config.width, hidden)
+        self.reader = nn.LSTM(hidden + width, hidden, bidirectional=True)
+        self.own_boundary = nn.Linear(2 * hidden, 1)
+        self.mix = nn.Linear(2 * hidden + width + N_WORD_NUMBERS, hidden)
+        self.comparer = nn.LSTM(hidden, hidden // 2, bidirectional=True)
+        self.boundary = nn.Linear(hidden, 1)
+        self.edu = nn.Linear(6 * hidden, hidden)
+        self.pair = nn.Linear(4 * hidden + width, hidden)
+        self.own_join = nn.Linear(hidden, FIRST_LABEL + len(config.labels))
+        self.weigh = nn.Linear(hidden + width + N_JOIN_NUMBERS, hidden)
+        self.join = nn.Linear(hidden, FIRST_LABEL + len(config.labels))
+
+    def label(self, number: int) -> Label:
+        relation, _, nuclearity = self.config.labels[number - FIRST_LABEL].rpartition("_")
+        return Label(relation, cast(Nuclearity, nuclearity))
+
+    def _embed(self, symbols: Tensor) -> Tensor:
+        embedded: Tensor = 4 * self.symbols(symbols)
+        return embedded
+
+    def read(self, states: Tensor, words: Features) -> tuple[Tensor, Tensor, Tensor]:
+        """Word vectors, and each word's logit of starting an EDU: from the target alone, and with the source."""
+        vectors = self.project(self.dropout(functional.layer_norm(states.float(), states.shape[-1:])))
+        read = self.reader(self.dropout(torch.cat([functional.gelu(vectors), self._embed(words.own)], -1)))[0]
+        read = self.dropout(read)
+        mixed = functional.gelu(
+            self.mix(torch.cat([read, self._embed(words.carried), 2 * words.numbers], -1))
+        )
+        own = self.own_boundary(read)[:, 0]
+        return read, own, own + 3 * self.boundary(self.comparer(mixed)[0])[:, 0]
+
+    def joins(
+        self,
+        read: Tensor,
+        edus: Sequence[Span],
+        mains: Sequence[int],
+        joins: Sequence[Join],
+        features: Features,
+    ) -> tuple[Tensor, Tensor]:
+        """Each join's logits (n_joins, n_classes): from the target alone, and with the source."""
+        places = torch.tensor(
+            [[start, main, end - 1] for (start, end), main in zip(edus, mains, strict=True)]
+        )
+        vectors = self.dropout(functional.gelu(self.edu(read[places].flatten(1))))
+        corners = torch.tensor([[start, middle - 1, middle, end - 1] for start, middle, end, *_ in joins])
+        pair = functional.gelu(
+            self.pair(torch.cat([vectors[corners].flatten(1), self._embed(features.own)], -1))
+        )
+        own = self.own_join(pair)
+        told = torch.cat([self.dropout(pair), self._embed(features.carried), 2 * features.numbers], -1)
+        return own, own.detach().log_softmax(-1) / 2 + self.join(functional.gelu(self.weigh(told)))
+
+
+def load_network(
+    choice: str | Path, checkpoint: Checkpoint, lang: str, syntax: str, aligner: str
+) -> TreeNetwork | None:
+    """`none`, a folder, or `auto`: the shipped network if it was trained with this run's parts, else none."""
+    if str(choice).lower() == "none":
+        return None
+    automatic = str(choice).lower() == "auto"
+    folder = SHIPPED if automatic else Path(choice)
+    described = ModelFile.read(folder, KIND)
+    config = NetworkConfig(**described.config)
+    fits = (config.lang, config.syntax, "learned") == (lang, syntax, aligner.lower())
+    needs = f"--lang {config.lang}, --syntax {config.syntax}, the learned aligner and {described.encoder}"
+    if automatic and not (fits and checkpoint.digest == described.encoder_digest):
+        log.info("Projecting trees by links and rules alone: the network needs %s.", needs)
+        return None
+    if not fits:
+        raise InputError(f"this network needs {needs}; use those, or --tree-model none", folder)
+    network = TreeNetwork(config)
+    described.load_weights(folder, network, checkpoint)
+    return network

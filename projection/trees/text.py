@@ -1,0 +1,105 @@
+"""A document as the models see it: words and sentences that do not depend on its spaces or line breaks."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from perenos_core.sentence import Span
+from perenos_core.spelling import is_punctuation
+from perenos_core.tokens import split_sentences
+from perenos_core.word_ends import visible
+
+# Tokenisers disagree on hyphens, numbers and abbreviations, but none cuts finer than this.
+_HAN = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[^\W_{_HAN}]+|\.(?:\s?\.)+|-(?:\s?-)+|\S")
+_OPENING, _CLOSING = frozenset("([{«„“¿¡"), frozenset([*".,;:!?)]}»”", "..."])
+MAX_SENTENCE_WORDS = 150
+"""A longer sentence is read in parts."""
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    words: list[str]
+    starts: list[int]
+    """Where each word starts, in characters."""
+    sentences: list[Span]
+    """In words."""
+    cuts: list[int]
+    """The words at which the user's EDUs start; only the first word if none were given."""
+
+    def sentence_words(self) -> list[list[str]]:
+        return [self.words[start:end] for start, end in self.sentences]
+
+    def characters(self, start: int, end: int) -> Span:
+        """Where a run of words stands. It takes in the invisible characters that follow it."""
+        first = self.starts[start] if start else 0
+        piece = self.text[first : self.starts[end] if end < len(self.words) else None]
+        return Span(first + len(piece) - len(piece.lstrip()), first + len(piece.rstrip()))
+
+    def word_at(self, character: int) -> int:
+        """The first word that starts at or after a character."""
+        return bisect_left(self.starts, character)
+
+
+def _word_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    clean, places = visible(text[start:end])
+    edges = [start + place for place in (*places, end - start)]
+    for match in _WORD.finditer(clean):
+        # Invisible characters that stand after a space belong to the next word.
+        gap = text[start : edges[match.start()]]
+        yield start + len(gap) - len(gap.lstrip()), (start := edges[match.end()])
+
+
+def read_words(text: str, lang: str, cuts: Sequence[int] = ()) -> Text:
+    """`cuts` are the characters at which the user's EDUs start. One with nothing visible joins the one before."""
+    spans: list[tuple[int, int]] = []
+    firsts = []
+    for start, end in pairwise([0, *cuts, len(text)]):
+        if found := list(_word_spans(text, start, end)):
+            firsts.append(len(spans))
+            spans += found
+    words = [_form(text[start:end]) for start, end in spans]
+    offsets = [0, *accumulate(len(word) + 1 for word in words)]
+    edges = [bisect_left(offsets, sentence.start) for sentence in split_sentences(" ".join(words), lang)]
+    sentences = [part for pair in pairwise([*edges, len(words)]) for part in _parts(words, *pair)]
+    return Text(text, words, [start for start, _ in spans], sentences, firsts)
+
+
+def _form(piece: str) -> str:
+    return "..." if piece == "…" else "".join(piece.split())
+
+
+def _parts(words: Sequence[str], start: int, end: int) -> Iterator[Span]:
+    while end - start > MAX_SENTENCE_WORDS:
+        limit = start + MAX_SENTENCE_WORDS * 2 // 3
+        cuts = (
+            at for at in range(limit, start + MAX_SENTENCE_WORDS // 3, -1) if is_punctuation(words[at - 1])
+        )
+        yield Span(start, start := next(cuts, limit))
+    yield Span(start, end)
+
+
+def opening_marks(text: Text) -> list[bool]:
+    """Whether each word is an opening quote or bracket. Straight quotes are told apart by their place."""
+    opens, inside, low = [], False, False
+    for before, word, after in zip(["", *text.words], text.words, [*text.words[1:], "."], strict=False):
+        if word == '"':
+            inside = after not in _CLOSING and (not inside or before == ":")
+            opens.append(inside)
+        else:
+            # “ closes what „ opened, and otherwise opens.
+            opens.append(word in _OPENING and not (word == "“" and low))
+            low = word == "„" or (low and word not in "“”")
+    return opens
+
+
+def may_start(text: Text) -> list[bool]:
+    """Whether an EDU may start at each word: not at a closing mark, nor just after an opening one."""
+    opens = opening_marks(text)
+    return [
+        not after_opening and (opening or (word not in _CLOSING and word not in '"“'))
+        for word, opening, after_opening in zip(text.words, opens, [False, *opens], strict=False)
+    ]
