@@ -5,13 +5,15 @@ from typing import Literal
 
 from perenos_core.sentence import Span
 
+Action = Literal["removed", "relabelled", "moved", "added", "kept", "skipped"]
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
     """One row of `rejected.tsv`."""
 
     filter: str
-    action: Literal["removed", "relabelled", "moved", "added", "skipped"]
+    action: Action
     reason: str
     predicate: str = ""
     """The roleset that the role belongs to; empty for trees and for a whole pair."""

@@ -44,6 +44,12 @@ def read_lines(path: Path) -> Iterator[str]:
                 blanks.append(line)
 
 
+def count_lines(path: Path) -> int:
+    """How many lines a file has, the blank ones at its end included."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return sum(1 for _ in file)
+
+
 def read_text(path: Path) -> str:
     """A whole UTF-8 file, with `\\n` between its lines."""
     return "\n".join(read_lines(path))
@@ -72,7 +78,9 @@ def write_whole(path: Path) -> Iterator[TextIO]:
 
 def refuse_overwrite(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
     """Stop if any output is one of the inputs, under whatever name or link."""
-    taken = {(stat.st_dev, stat.st_ino) for path in inputs if path and path.exists() for stat in [path.stat()]}
+    taken = {
+        (stat.st_dev, stat.st_ino) for path in inputs if path and path.exists() for stat in [path.stat()]
+    }
     for output in outputs:
         if output.exists() and (output.stat().st_dev, output.stat().st_ino) in taken:
             raise InputError("this output would overwrite an input; choose another --out", output)

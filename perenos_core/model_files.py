@@ -26,6 +26,10 @@ class Card:
     scores: dict[str, float]
     command: str
 
+    @property
+    def summary(self) -> str:
+        return " ".join(f"{name}: {score}." for name, score in self.scores.items())
+
 
 @dataclass(frozen=True)
 class ModelFile:
@@ -52,25 +56,33 @@ class ModelFile:
         try:
             record = json.loads(read_text(folder / FILES[1]))
             if (version := record.pop("format_version")) != FORMAT_VERSION:
-                raise ResourceError(f"{folder} has model format {version}, not {FORMAT_VERSION}; upgrade Perenos")
+                raise ResourceError(
+                    f"{folder} has model format {version}, not {FORMAT_VERSION}; upgrade Perenos"
+                )
             if record.pop("weights_sha256") != digest(folder / FILES[0]):
-                raise ResourceError(f"{folder}: the weights are not those that model.json names; copy both again")
+                raise ResourceError(
+                    f"{folder}: the weights are not those that model.json names; copy both again"
+                )
             described = cls(**record | {"card": Card(**record["card"])})
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ResourceError(f"{folder / FILES[1]} is damaged ({error!r}); copy it again") from error
         if described.kind != kind:
-            raise ResourceError(f"{folder} holds a model of kind {described.kind!r}; give one of kind {kind!r}")
+            raise ResourceError(
+                f"{folder} holds a model of kind {described.kind!r}; give one of kind {kind!r}"
+            )
         return described
 
     def load_weights(self, folder: Path, model: nn.Module, checkpoint: Checkpoint) -> None:
-        """Fill `model`, refusing an encoder other than the one it was trained on: its output would be noise."""
+        """Fill `model`, refusing any encoder but the one it was trained on: its output would be noise."""
         if checkpoint.digest != self.encoder_digest:
             raise ResourceError(
-                f"the {self.kind} in {folder} was trained on the encoder {self.encoder}, and {checkpoint.name}"
+                f"the {self.kind} in {folder} was trained on {self.encoder}, and {checkpoint.name}"
                 f" has other weights; use that encoder, or train a {self.kind} for this one"
             )
         try:
             model.load_state_dict(load_file(folder / FILES[0]))
         except (RuntimeError, SafetensorError) as error:
-            raise ResourceError(f"the weights in {folder} do not fit its model.json; copy both again") from error
+            raise ResourceError(
+                f"the weights in {folder} do not fit its model.json; copy both again"
+            ) from error
         model.eval()

@@ -28,7 +28,9 @@ def rejected_header(unit: str) -> str:
 
 
 def rejected_rows(unit: int | str, changes: Iterable[Change]) -> str:
-    rows = ((unit, c.filter, c.action, c.predicate, c.label, c.side, c.text, c.result, c.reason) for c in changes)
+    rows = (
+        (unit, c.filter, c.action, c.predicate, c.label, c.side, c.text, c.result, c.reason) for c in changes
+    )
     return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
 
 

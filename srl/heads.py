@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from perenos_core.sentence import Sentence, Span
 from perenos_core.spelling import is_punctuation
+from perenos_core.syntax.tree import Tree
 from srl.roles import Labelled
 
 _FUNCTION_RELATIONS = frozenset({"case", "mark", "cc", "det", "aux", "cop"})
@@ -33,6 +34,20 @@ def head_of(sentence: Sentence, span: Span) -> int:
         return is_punctuation(word.form), word.relation in _FUNCTION_RELATIONS, -len(governed)
 
     return min(tops, key=rank, default=span.start)
+
+
+def phrase_of(tree: Tree, head: int, predicate: int) -> Span:
+    """The unbroken run of words that an argument's head governs, less the branch with the predicate."""
+    words = set(tree.subtree(head))
+    if predicate in words and predicate != head:
+        branch = next(word for word in [predicate, *tree.ancestors(predicate)] if tree.heads[word] == head)
+        words -= set(tree.subtree(branch))
+    start, end = head, head + 1
+    while start - 1 in words:
+        start -= 1
+    while end in words:
+        end += 1
+    return Span(start, end)
 
 
 def with_heads(labelled: Labelled) -> Labelled:

@@ -19,3 +19,4 @@ def _group(name: str, summary: str) -> typer.Typer:
 data_app = _group("data", "List, fetch and count the public corpora.")
 eval_app = _group("eval", "Score annotations against gold.")
 bench_app = _group("bench", "Reproduce the figures in the manual.")
+srl_app = _group("srl", "Label semantic roles, and train labellers.")

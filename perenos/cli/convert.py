@@ -30,7 +30,7 @@ def convert_command(
     ] = None,
 ) -> None:
     """Convert discourse trees between formats, or roles to .conllup."""
-    from perenos.convert import convert
+    from perenos.jobs.convert import convert
 
     result = convert(source, target, to=to, binary=binary, lang=lang, words=words)
     for note in result.notes:

@@ -16,6 +16,7 @@ from perenos_core.encoder.checkpoint import BASE
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, write_whole
+from perenos_core.languages import language_code
 from perenos_core.progress import task
 from perenos_core.syntax import load_syntax
 from perenos_core.table import Table
@@ -26,6 +27,7 @@ from projection.outputs import rejected_header, rejected_rows, write_run
 from projection.trees.inputs import Inputs, TreePair
 from projection.trees.network import load_network
 from projection.trees.projector import Mode, Projected, Refused, TreeProjector
+from projection.trees.text import count_words
 from rst.formats import write_document
 from rst.tree import UNKNOWN, Document
 
@@ -50,7 +52,7 @@ class TreeSettings:
     device: str = "auto"
 
     def load(self) -> TreeProjector:
-        mode, lang = self.mode.lower(), self.lang.lower()
+        mode, lang = self.mode.lower(), language_code(self.lang)
         if mode not in get_args(Mode):
             raise InputError(f"unknown mode {self.mode!r}; use {' or '.join(get_args(Mode))}")
         lists = WordLists(lang, Path(self.word_lists) if self.word_lists else None)
@@ -167,7 +169,7 @@ def _project_pair(
     run.counts.update(
         {
             "documents": 1,
-            "target words": sum(any(map(str.isalnum, word)) for word in tree.text.split()),
+            "target words": count_words(tree.text),
             "source EDUs": len(pair.source.edus()),
             "target EDUs": len(tree.edus()),
             "unknown relations": sum(

@@ -1,1 +1,3 @@
 """The shared multilingual encoder. Only this package knows about pieces and windows."""
+
+BASE = "sentence-transformers/LaBSE"

@@ -17,7 +17,9 @@ from perenos_core.progress import task
 _SHARD_WORDS = 12_000
 
 
-def cached_states(encoder: Encoder, sentences: Sequence[Sequence[str]], layers: Sequence[int]) -> list[States]:
+def cached_states(
+    encoder: Encoder, sentences: Sequence[Sequence[str]], layers: Sequence[int]
+) -> list[States]:
     """As `encoder.encode`, in half precision and mapped from disk. An interrupted call keeps its shards."""
     result: list[States] = []
     with task("Encoding", len(sentences)) as advance:

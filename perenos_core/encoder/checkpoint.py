@@ -9,10 +9,10 @@ from typing import Any
 
 import torch
 
+from perenos_core.encoder import BASE as BASE
 from perenos_core.errors import ResourceError
 from perenos_core.progress import log
 
-BASE = "sentence-transformers/LaBSE"
 # A pinned revision cannot change under the shipped models, and opens from the cache with no network.
 _PINNED = {BASE: ("836121a0533e5664b21c7aacc5d22951f2b8b25b", "1.9 GB")}
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")

@@ -43,7 +43,9 @@ class _Graph:
         return output
 
     def parameters(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        return self.checkpoint.tensor(f"{name}.weight").numpy(), self.checkpoint.tensor(f"{name}.bias").numpy()
+        return self.checkpoint.tensor(f"{name}.weight").numpy(), self.checkpoint.tensor(
+            f"{name}.bias"
+        ).numpy()
 
     def norm(self, states: str, name: str, output: str = "") -> str:
         epsilon = self.checkpoint.config["layer_norm_eps"]
@@ -66,7 +68,9 @@ class _Graph:
             weight_codes = np.round(weight.T / scale).astype(np.int8)
             if after_gelu:
                 bias = (bias - _GELU_FLOOR * weight_codes.sum(axis=0) * scale).astype(np.float32)
-            product = self.add("MatMulIntegerToFloat", codes, weight_codes, step, scale, zero, domain=_MICROSOFT)
+            product = self.add(
+                "MatMulIntegerToFloat", codes, weight_codes, step, scale, zero, domain=_MICROSOFT
+            )
             outputs.append(self.add("Add", self.add("Mul", product, peak), bias))
         return outputs
 

@@ -45,6 +45,13 @@ def choose_device(name: str) -> torch.device:
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
+def _calm(sentence: Sequence[str]) -> Sequence[str]:
+    """A sentence typed in capitals falls into single letters, so the encoder sees it in sentence case."""
+    if len(sentence) < 3 or not "".join(sentence).isupper():
+        return sentence
+    return [sentence[0].capitalize(), *(word if word == "I" else word.lower() for word in sentence[1:])]
+
+
 class Encoder:
     """A frozen encoder that runs only as deep as it is asked to: int8 on a CPU, floating point on CUDA."""
 
@@ -60,7 +67,7 @@ class Encoder:
     def encode(self, sentences: Sequence[Sequence[str]], layers: Iterable[int]) -> list[States]:
         """Each word's vector is the mean of its pieces'. A sentence of any length, or of none, works."""
         layers = sorted(set(layers))
-        words = [[self._splitter.split(word) for word in sentence] for sentence in sentences]
+        words = [[self._splitter.split(word) for word in _calm(sentence)] for sentence in sentences]
         inputs, kept = [], []
         for number, sentence in enumerate(words):
             pieces = list(chain.from_iterable(sentence))

@@ -36,6 +36,13 @@ def links_of(grid: np.ndarray, threshold: float) -> list[Link]:
     return [Link(i, j, round(float(grid[i, j]), 3)) for i, j in np.argwhere(grid > threshold).tolist()]
 
 
+def grid_of(links: Sequence[Link], n_source: int, n_target: int) -> np.ndarray:
+    grid = np.zeros((n_source, n_target), np.float32)
+    for link in links:
+        grid[link.source, link.target] = link.confidence
+    return grid
+
+
 class LearnedAligner:
     threshold = 0.5
 
@@ -57,8 +64,12 @@ class LearnedAligner:
         sizes = [max(len(tile.source.indices), len(tile.target.indices)) ** 2 for _, tile in work]
         for batch in by_length(sizes, _BATCH_CELLS):
             chosen = [work[index] for index in batch]
-            left = side([sources[number].cut(*tile.source) for number, tile in chosen], self.layers, self._device)
-            right = side([targets[number].cut(*tile.target) for number, tile in chosen], self.layers, self._device)
+            left = side(
+                [sources[number].cut(*tile.source) for number, tile in chosen], self.layers, self._device
+            )
+            right = side(
+                [targets[number].cut(*tile.target) for number, tile in chosen], self.layers, self._device
+            )
             scores = self.scorer(left, right).sigmoid().cpu().numpy()
             for (number, (source, target, keep)), score in zip(chosen, scores, strict=True):
                 kept = score[keep.start - source.start : keep.end - source.start, : target.end - target.start]
@@ -73,7 +84,7 @@ class LearnedAligner:
 
 
 class SimilarityAligner:
-    """Argmax or itermax (Jalili Sabet et al. 2020) on one layer. It needs no training, so any encoder serves."""
+    """Argmax or itermax (Jalili Sabet et al. 2020) on one layer. Any encoder serves, untrained."""
 
     threshold = 0.0
 
@@ -84,7 +95,9 @@ class SimilarityAligner:
     def grids(self, sources: Sequence[Encoded], targets: Sequence[Encoded]) -> list[np.ndarray]:
         (layer,) = self.layers
         pairs = zip(sources, targets, strict=True)
-        return [match(cosines(left.states[layer], right.states[layer]), self._rounds) for left, right in pairs]
+        return [
+            match(cosines(left.states[layer], right.states[layer]), self._rounds) for left, right in pairs
+        ]
 
 
 def load_aligner(name: str, encoder: Encoder, *, model: Path | None = None) -> Aligner:

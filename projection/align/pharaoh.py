@@ -6,7 +6,7 @@ from itertools import product, zip_longest
 from pathlib import Path
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_lines
+from perenos_core.files import count_lines, read_lines
 from projection.align.links import Link
 
 Lengths = tuple[int, int]
@@ -55,9 +55,7 @@ def read_rows(
         # Of a link that is given twice, the sure and the more confident one comes last and stays.
         links.sort(key=lambda link: (link.source, link.target, link.sure, link.confidence))
         yield list({link[:2]: link for link in links}.values()), lengths
-    with path.open(encoding="utf-8-sig") as file:  # `read_lines` leaves out the blank lines at the end.
-        n_lines = sum(1 for _ in file)
-    yield from (([], None) for _ in range(number, n_lines))
+    yield from (([], None) for _ in range(number, count_lines(path)))
 
 
 def _parse(item: str, one_based: bool, path: Path, number: int) -> Link:

@@ -25,7 +25,7 @@ class ScorerConfig:
     dilations: Sequence[int] = (1, 2, 1, 1)
     word_width: int = 64
     n_heads: int = 4
-    dropout: float = 0.3
+    dropout: float = 0.5
 
 
 class Side(NamedTuple):
@@ -54,7 +54,12 @@ def side(sentences: Sequence[Encoded], layers: Sequence[int], device: torch.devi
         for place, layer in enumerate(layers):
             vectors[row, place, : len(words)] = states[layer]
     surface = pad_sequence([torch.tensor([_surface(word) for word in words]) for words, _ in sentences], True)
-    parts = vectors, surface[..., 0], surface[..., 1:].float(), torch.arange(vectors.shape[2]) < lengths[:, None]
+    parts = (
+        vectors,
+        surface[..., 0],
+        surface[..., 1:].float(),
+        torch.arange(vectors.shape[2]) < lengths[:, None],
+    )
     return Side(*(part.to(device) for part in parts))
 
 
@@ -148,7 +153,7 @@ class LinkScorer(nn.Module):
         return logits.masked_fill(~mask, _HIDDEN)
 
     def _similarities(self, source: Side, target: Side, mask: Tensor) -> list[Tensor]:
-        """Cosines in each layer, and their softmax along either side: each (batch, n_layers, n_source, n_target)."""
+        """Cosines, and their softmax along either side: each (batch, n_layers, n_source, n_target)."""
         scale = self.scale.exp()
         left, right = ((words.vectors - self.centre) * scale for words in (source, target))
         lengths = left.norm(dim=-1)[..., None] * right.norm(dim=-1)[..., None, :]

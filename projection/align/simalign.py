@@ -23,7 +23,9 @@ class SimAligner:
         try:
             from simalign import SentenceAligner
         except ImportError as error:
-            raise ResourceError('SimAlign is not installed; run pip install ".[simalign]" in the clone') from error
+            raise ResourceError(
+                'SimAlign is not installed; run pip install ".[simalign]" in the clone'
+            ) from error
         from transformers.utils import logging as transformers_logging
 
         logging.getLogger("simalign.simalign").setLevel(logging.WARNING)
@@ -32,7 +34,9 @@ class SimAligner:
         self._aligner = SentenceAligner(matching_methods=method[0], device=str(device))
 
     def grids(self, sources: Sequence[Encoded], targets: Sequence[Encoded]) -> list[np.ndarray]:
-        return [self._grid(source.words, target.words) for source, target in zip(sources, targets, strict=True)]
+        return [
+            self._grid(source.words, target.words) for source, target in zip(sources, targets, strict=True)
+        ]
 
     def _grid(self, source: Sequence[str], target: Sequence[str]) -> np.ndarray:
         grid = np.zeros((len(source), len(target)), np.float32)

@@ -1,0 +1,101 @@
+"""The filters of the Russian PropBank projection study: general ones, and ones that read word lists."""
+
+from filters.scene import ROLE_FILTERS, Scene
+from srl.roles import is_core
+
+_PARTICLE_ROLES = frozenset({"AM-NEG", "AM-DIS", "AM-ADV", "AM-MOD"})
+_NOT_PRONOUN_ROLES = frozenset({"AM-MOD", "AM-NEG", "AM-MNR", "AM-EXT", "AM-ADV", "AM-ADJ", "AM-PRR"})
+
+
+@ROLE_FILTERS.add("default", "paper", lists=["modals"])
+def modal_adverb(scene: Scene) -> None:
+    """Russian PropBank marks modal words as AM-MOD, where English has AM-ADV.
+
+    "possibly" is AM-ADV; "возможно" becomes AM-MOD.
+    """
+    for at, argument, word in scene.arguments():
+        if argument.role == "AM-ADV" and scene.lists.holds("modals", word):
+            scene.relabel(at, argument, "AM-MOD")
+
+
+@ROLE_FILTERS.add("default", "paper", lists=["negations"])
+def negation(scene: Scene) -> None:
+    """The negation words are AM-NEG, and nothing else is.
+
+    "никогда" as AM-TMP becomes AM-NEG; AM-NEG on "без" goes.
+    """
+    for at, argument, word in scene.arguments():
+        negates = scene.lists.holds("negations", word)
+        if argument.role == "AM-NEG" and not negates:
+            scene.remove(at, argument)
+        # A clause headed by "нет" ("что денег нет") is not itself a negation word.
+        elif argument.role != "AM-NEG" and negates and len(argument.extent.indices) == 1:
+            scene.relabel(at, argument, "AM-NEG")
+
+
+@ROLE_FILTERS.add("default", "paper", lists=["reflexives"])
+def reflexive(scene: Scene) -> None:
+    """Only a reflexive pronoun is AM-REC.
+
+    AM-REC on "сам" goes; on "себя" it stays.
+    """
+    for at, argument, word in scene.arguments():
+        if argument.role == "AM-REC" and not scene.lists.holds("reflexives", word):
+            scene.remove(at, argument)
+
+
+@ROLE_FILTERS.add("default", "paper")
+def punctuation_or_adposition(scene: Scene) -> None:
+    """Neither a punctuation mark nor a preposition heads an argument.
+
+    A1 on "," goes.
+    """
+    for at, argument, word in scene.arguments():
+        if word.upos in {"PUNCT", "ADP"}:
+            scene.remove(at, argument)
+
+
+@ROLE_FILTERS.add("default", "paper")
+def particle(scene: Scene) -> None:
+    """A particle is only ever AM-NEG, AM-DIS, AM-ADV or AM-MOD.
+
+    A0 on "же" goes.
+    """
+    for at, argument, word in scene.arguments():
+        if word.upos == "PART" and argument.role not in _PARTICLE_ROLES:
+            scene.remove(at, argument)
+
+
+@ROLE_FILTERS.add("default", "paper")
+def pronoun(scene: Scene) -> None:
+    """A pronoun is never AM-MOD, AM-NEG, AM-MNR, AM-EXT, AM-ADV, AM-ADJ or AM-PRR.
+
+    "will" is linked to "я" in "я приду": AM-MOD on "я" goes.
+    """
+    for at, argument, word in scene.arguments():
+        if word.upos == "PRON" and argument.role in _NOT_PRONOUN_ROLES:
+            scene.remove(at, argument)
+
+
+@ROLE_FILTERS.add("default", "paper")
+def comitative(scene: Scene) -> None:
+    """Only a noun, a name or a pronoun is AM-COM.
+
+    AM-COM on "вместе" goes.
+    """
+    for at, argument, word in scene.arguments():
+        if argument.role == "AM-COM" and word.upos not in {"PRON", "PROPN", "NOUN", "_"}:
+            scene.remove(at, argument)
+
+
+@ROLE_FILTERS.add("default", "paper")
+def one_core_role(scene: Scene) -> None:
+    """A predicate has each core role once: the likeliest target keeps it.
+
+    Of two A1 phrases with confidences 0.9 and 0.4, the second goes.
+    """
+    for at, argument, _ in scene.arguments():
+        if is_core(argument.role):
+            rivals = [each for each in scene.predicates[at].arguments if each.role == argument.role]
+            if max(rivals, key=lambda each: each.confidence or 0) is not argument:
+                scene.remove(at, argument)

@@ -1,0 +1,122 @@
+"""Filters that mend what translation did to a role. They run before the checks that would drop it."""
+
+from filters.scene import ROLE_FILTERS, Scene, head_of
+from perenos_core.sentence import Span
+from srl.roles import Argument, SourceRole
+
+_NOMINALS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "ADJ", "DET", "X", "SYM"})
+_EMPTY_VERBS = frozenset({"be.01", "be.02", "be.03", "have.01", "have.03", "do.01"})
+
+
+@ROLE_FILTERS.add("default", lists=["verb-like"])
+def verbless_clause(scene: Scene) -> None:
+    """The translation has no verb for "be" or "have", so the word that was linked to it is no predicate.
+
+    "I have bad news" is "У меня плохие новости": have.03 does not land on "У" or "меня".
+    """
+    for at, predicate in list(scene.predicates.items()):
+        word = scene.words[at]
+        is_verb = word.upos in {"VERB", "AUX", "_"} or scene.lists.holds("verb-like", word)
+        if predicate.roleset in _EMPTY_VERBS and not is_verb:
+            scene.remove_predicate(at)
+
+
+@ROLE_FILTERS.add("default", lists=["hortatives"])
+def hortative(scene: Scene) -> None:
+    """The word for "let's" only marks the mood of the main verb, so it is that verb's AM-MOD.
+
+    "Давайте попробуем": let.01 goes, and "Давайте" modifies "попробуем".
+    """
+    for at, predicate in list(scene.predicates.items()):
+        if predicate.roleset.startswith("let.") and scene.lists.holds("hortatives", scene.words[at]):
+            governed = [each.extent for each in predicate.arguments if each.role in {"A1", "C-A1"}]
+            later = [other for other in scene.predicates if other > at]
+            verb = min(
+                later, key=lambda other: (not any(s.covers(other) for s in governed), other), default=None
+            )
+            scene.remove_predicate(at)
+            if verb is not None:
+                _mark_mood(scene, verb, at, predicate.confidence, predicate.source)
+
+
+def _mark_mood(scene: Scene, verb: int, word: int, confidence: float | None, source: int | None) -> None:
+    # The "'s" of "let's" is the main verb's subject, and is linked to the same word.
+    for argument in scene.predicates[verb].arguments:
+        if argument.extent.covers(word):
+            scene.remove(verb, argument)
+    origin = None if source is None else SourceRole("V", source)
+    scene.add(verb, Argument("AM-MOD", word, Span(word, word + 1), confidence, origin, "projected"))
+
+
+@ROLE_FILTERS.add("default")
+def function_word_to_phrase(scene: Scene) -> None:
+    """A role that landed on a preposition or a mark belongs to the noun that goes with it.
+
+    "I" is linked to "У" in "У меня есть кошка": the role moves to "У меня", headed by "меня".
+    """
+    for at, argument, word in scene.arguments():
+        if word.upos not in {"ADP", "PUNCT"}:
+            continue
+        span, words = argument.extent, scene.words
+        inside = [index for index in span.indices if words[index].upos not in {"ADP", "PUNCT", "CCONJ"}]
+        noun = scene.tree.heads[head_of(argument)]
+        reachable = noun >= span.end and all(scene.is_free(at, index) for index in range(span.end, noun + 1))
+        if inside:
+            scene.move(at, argument, min(inside, key=scene.tree.depth.__getitem__), span)
+        elif word.upos == "ADP" and reachable and words[noun].upos in _NOMINALS:
+            scene.move(at, argument, noun, Span(span.start, noun + 1))
+
+
+@ROLE_FILTERS.add("default", lists=["relatives"])
+def relative_pronoun(scene: Scene) -> None:
+    """In a relative clause Russian PropBank gives the role to the pronoun, and none to its antecedent.
+
+    "вещи, которые имеют вес": A0 is "которые", where English has A0 "things" and R-A0 "that".
+    """
+    for at, argument, word in scene.arguments():
+        if argument.role.startswith("R-") and scene.lists.holds("relatives", word):
+            role = argument.role.removeprefix("R-")
+            for other in scene.predicates[at].arguments:
+                if other.role == role and other.extent.end <= argument.extent.start:
+                    scene.remove(at, other)
+            scene.relabel(at, argument, role)
+
+
+@ROLE_FILTERS.add("default")
+def continuation(scene: Scene) -> None:
+    """An argument that English splits may be whole in the translation, or survive in one part only.
+
+    "It seems to work" is "Кажется, работает": C-A1 has no A1 to continue, and becomes A1.
+    """
+    for at, argument, _ in scene.arguments():
+        role = argument.role.removeprefix("C-")
+        if role == argument.role:
+            continue
+        main = next((each for each in scene.predicates[at].arguments if each.role == role), None)
+        if role == "V":
+            scene.remove(at, argument)
+        elif main is None:
+            scene.relabel(at, argument, role)
+        elif main.extent.end == argument.extent.start or argument.extent.end == main.extent.start:
+            scene.remove(at, argument)
+            start, end = (
+                min(main.extent.start, argument.extent.start),
+                max(main.extent.end, argument.extent.end),
+            )
+            head = min(head_of(main), head_of(argument), key=scene.tree.depth.__getitem__)
+            scene.move(at, main, head, Span(start, end))
+
+
+@ROLE_FILTERS.add("default", lists=["negations"])
+def unlinked_negation(scene: Scene) -> None:
+    """A negation right before the predicate negates it, wherever English put its own.
+
+    "solves nothing" is "ничего не решит": "не" is AM-NEG, though the source has no such role.
+    """
+    for at, predicate in list(scene.predicates.items()):
+        word = scene.words[at - 1]
+        if at and word.upos == "PART" and scene.lists.holds("negations", word) and scene.is_free(at, at - 1):
+            origin = None if predicate.source is None else SourceRole("V", predicate.source)
+            scene.add(
+                at, Argument("AM-NEG", at - 1, Span(at - 1, at), predicate.confidence, origin, "projected")
+            )

@@ -1,0 +1,1 @@
+"""The public names, in two groups by what they cost to import."""

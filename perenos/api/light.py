@@ -1,0 +1,87 @@
+"""Types, formats and scorers: all that needs no torch."""
+
+from eval.corpus_stats import corpus_tables, registry_table
+from eval.links import LinkFile, LinkScorer, link_table, score_links
+from eval.roles import role_tables, score_roles
+from eval.syntax import syntax_tables
+from eval.trees import score_segments, score_trees
+from filters.change import Change
+from perenos.jobs.convert import convert
+from perenos.jobs.project import project
+from perenos.views.view import view
+from perenos_core.conllu import read_conllu
+from perenos_core.corpora import fetch, is_fetched, registry
+from perenos_core.counts import Counts
+from perenos_core.errors import InputError, PerenosError, ResourceError
+from perenos_core.progress import show_progress
+from perenos_core.sentence import Sentence, Span, Word
+from perenos_core.syntax import load_syntax
+from perenos_core.table import Table
+from perenos_core.tokens import sentence_of, split_sentences, tokenise
+from projection.align.links import Link
+from projection.align.pharaoh import format_links, read_links
+from projection.pair import ProjectedPair
+from projection.settings import Settings
+from rst.binary import binarise
+from rst.formats import read_document, read_documents, write_document
+from rst.tree import UNKNOWN, Document, Label, Node
+from rst.treebanks import load_treebank
+from srl.formats import has_roles, read_roles, write_roles
+from srl.metrics import RoleScorer
+from srl.roles import Argument, Labelled, Predicate
+
+__all__ = [
+    "UNKNOWN",
+    "Argument",
+    "Change",
+    "Counts",
+    "Document",
+    "InputError",
+    "Label",
+    "Labelled",
+    "Link",
+    "LinkFile",
+    "LinkScorer",
+    "Node",
+    "PerenosError",
+    "Predicate",
+    "ProjectedPair",
+    "ResourceError",
+    "RoleScorer",
+    "Sentence",
+    "Settings",
+    "Span",
+    "Table",
+    "Word",
+    "binarise",
+    "convert",
+    "corpus_tables",
+    "fetch",
+    "format_links",
+    "has_roles",
+    "is_fetched",
+    "link_table",
+    "load_syntax",
+    "load_treebank",
+    "project",
+    "read_conllu",
+    "read_document",
+    "read_documents",
+    "read_links",
+    "read_roles",
+    "registry",
+    "registry_table",
+    "role_tables",
+    "score_links",
+    "score_roles",
+    "score_segments",
+    "score_trees",
+    "sentence_of",
+    "show_progress",
+    "split_sentences",
+    "syntax_tables",
+    "tokenise",
+    "view",
+    "write_document",
+    "write_roles",
+]

@@ -1,0 +1,28 @@
+"""All that runs or trains a model."""
+
+from perenos.jobs.align import WordAligner, align, align_documents
+from perenos.jobs.label import RoleLabeller
+from perenos.jobs.project_roles import RoleRun
+from perenos.tree_projection import TreeRun, project_tree
+from perenos_core.encoder.model import Encoder
+from perenos_core.training import Schedule
+from projection.align.training import train_aligner
+from projection.bootstrap.rounds import bootstrap
+from projection.roles.pipeline import Projector
+from srl.labeller.from_files import train_from_files as train_labeller
+
+__all__ = [
+    "Encoder",
+    "Projector",
+    "RoleLabeller",
+    "RoleRun",
+    "Schedule",
+    "TreeRun",
+    "WordAligner",
+    "align",
+    "align_documents",
+    "bootstrap",
+    "project_tree",
+    "train_aligner",
+    "train_labeller",
+]

@@ -1,0 +1,83 @@
+"""`perenos align` and `perenos train-aligner`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perenos.cli import options
+from perenos.cli.app import app
+from perenos_core.encoder import BASE
+
+
+@app.command("align")
+def align(
+    source: Annotated[
+        Path, typer.Argument(help="A sentence a line, or CoNLL-U; or both sides as TSV or TMX.")
+    ],
+    out: Annotated[Path, typer.Option(help="The file to write: Pharaoh links, or TSV for sentences.")],
+    target: Annotated[Path | None, typer.Argument(help="The translation.")] = None,
+    tokenized: options.Tokenized = False,
+    sentences: Annotated[bool, typer.Option("--sentences", help="Align two documents' sentences.")] = False,
+    confidence: Annotated[bool, typer.Option("--confidence", help="Write i-j:0.93.")] = False,
+    tokens: Annotated[Path | None, typer.Option(help="Also write the words that the links count.")] = None,
+    source_lang: Annotated[str, typer.Option(help="The source's language code.")] = "en",
+    lang: options.Lang = "ru",
+    aligner: options.Aligner = "learned",
+    aligner_model: options.AlignerModel = None,
+    threshold: options.Threshold = None,
+    encoder: options.EncoderName = BASE,
+    device: options.Device = "auto",
+) -> None:
+    """Link the words of sentence pairs, or the sentences of two documents."""
+    from perenos.jobs import align as jobs
+    from projection.settings import Settings
+
+    settings = Settings(
+        lang=lang,
+        aligner=aligner,
+        aligner_model=aligner_model,
+        threshold=threshold,
+        encoder=encoder,
+        device=device,
+    )
+    if not sentences:
+        counts = jobs.align(
+            source,
+            target,
+            out,
+            settings,
+            source_lang=source_lang,
+            tokenized=tokenized,
+            confidence=confidence,
+            tokens=tokens,
+        )
+    elif target is None:
+        raise typer.BadParameter("--sentences needs both SOURCE and TARGET")
+    else:
+        counts = jobs.align_documents(source, target, out, settings, source_lang=source_lang)
+    print(f"Wrote {out}:", ", ".join(f"{count:,} {name}" for name, count in counts.items()))
+
+
+@app.command("train-aligner")
+def train_aligner(
+    out: options.ModelOut,
+    gold: Annotated[
+        list[Path] | None, typer.Argument(help="Gold in XL-WA's format. By default, XL-WA.")
+    ] = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = 1,
+    encoder: options.EncoderName = BASE,
+    device: options.Device = "auto",
+) -> None:
+    """Train the link scorer. An interrupted run resumes."""
+    from perenos_core.encoder.model import Encoder
+    from projection.align import training
+
+    schedule = replace(training.SCHEDULE, epochs=epochs or training.SCHEDULE.epochs, seed=seed)
+    model = Encoder(encoder, device=device)
+    card = training.train_aligner(
+        out, gold or (), encoder=model, schedule=schedule, command=options.command_line()
+    )
+    print(f"Wrote {out}. {card.summary}")

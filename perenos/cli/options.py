@@ -1,0 +1,51 @@
+"""Options that several commands share."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+_MODELS, _LINKS = "Models", "Links"
+
+Lang = Annotated[str, typer.Option(help="The translation's language code.")]
+Tokenized = Annotated[bool, typer.Option("--tokenized", help="In plain text, a word is a run of non-spaces.")]
+Rolesets = Annotated[
+    Literal["propbank", "rupb"],
+    typer.Option(
+        case_sensitive=False, help="Name English rolesets, or Russian PropBank's where it has them."
+    ),
+]
+Aligner = Annotated[
+    Literal["learned", "argmax", "itermax", "simalign"],
+    typer.Option(case_sensitive=False, help="How words are linked.", rich_help_panel=_LINKS),
+]
+AlignerModel = Annotated[
+    Path | None, typer.Option(help="A learned aligner of your own.", rich_help_panel=_LINKS)
+]
+Threshold = Annotated[
+    float | None,
+    typer.Option(
+        help="Keep links above this confidence (0.5 for the learned aligner).", rich_help_panel=_LINKS
+    ),
+]
+Syntax = Annotated[
+    Literal["auto", "natasha", "stanza", "none"],
+    typer.Option(case_sensitive=False, help="What parses text that has no tree.", rich_help_panel=_MODELS),
+]
+EncoderName = Annotated[
+    str, typer.Option(help="A BERT or XLM-R model, by name or folder.", rich_help_panel=_MODELS)
+]
+Device = Annotated[
+    Literal["auto", "cpu", "cuda"],
+    typer.Option(case_sensitive=False, help="Where models run.", rich_help_panel=_MODELS),
+]
+ModelOut = Annotated[Path, typer.Option(help="The folder to write the model to.")]
+Epochs = Annotated[int | None, typer.Option(min=1, help="The most passes over the data.")]
+Seed = Annotated[int, typer.Option(min=0, max=10**9, help="Seeds all randomness.")]
+
+
+def command_line() -> str:
+    """The command that is running, for a model's card."""
+    return shlex.join(["perenos", *sys.argv[1:]])

@@ -1,0 +1,113 @@
+"""`perenos project`, which is also `python -m projection.run`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from perenos.cli import options
+from perenos.cli.app import app
+from perenos.cli.printing import print_table
+from perenos_core.encoder import BASE
+from perenos_core.table import Table
+
+_FILTERS, _LINKS, _MODELS = "Filters", "Links", "Models"
+
+
+def _flag(name: str, summary: str, panel: str | None = None) -> object:
+    return typer.Option(name, help=summary, rich_help_panel=panel)
+
+
+@app.command("project")
+def project(
+    source: Annotated[Path, typer.Option(help="English text, roles or trees; or both sides as TSV or TMX.")],
+    out: Annotated[Path, typer.Option(help="The folder to write to.")],
+    target: Annotated[Path | None, typer.Option(help="The translation: plain text or CoNLL-U.")] = None,
+    mode: Annotated[
+        Literal["precise", "balanced"] | None,
+        typer.Option(case_sensitive=False, help="By default, precise for roles and balanced for trees."),
+    ] = None,
+    lang: options.Lang = "ru",
+    tokenized: options.Tokenized = False,
+    documents: Annotated[
+        bool, _flag("--documents", "The files are running text: align sentences first.")
+    ] = False,
+    edus: Annotated[bool, _flag("--edus", "For trees: the target has an EDU a line.")] = False,
+    words: Annotated[Path | None, typer.Option(help="The treebank of a stand-off source.")] = None,
+    rolesets: options.Rolesets = "propbank",
+    relabel: Annotated[bool, typer.Option(help="Consult the target's labeller, where there is one.")] = True,
+    gold: Annotated[
+        Path | None, typer.Option(help="Gold roles or trees of the target, to score against.")
+    ] = None,
+    partial: Annotated[
+        bool | None, typer.Option("--partial/--full", help="Score gold's predicates alone, or all of them.")
+    ] = None,
+    filters: Annotated[
+        str, typer.Option(help="default, paper, or names with commas.", rich_help_panel=_FILTERS)
+    ] = "default",
+    without: Annotated[
+        list[str] | None, typer.Option(help="Switch a filter off.", rich_help_panel=_FILTERS)
+    ] = None,
+    no_filters: Annotated[bool, _flag("--no-filters", "Switch every filter off.", _FILTERS)] = False,
+    word_lists: Annotated[
+        Path | None, typer.Option(help="A folder of lists to replace ours.", rich_help_panel=_FILTERS)
+    ] = None,
+    links: Annotated[
+        Path | None, typer.Option(help="Your own Pharaoh links.", rich_help_panel=_LINKS)
+    ] = None,
+    links_one_based: Annotated[bool, _flag("--links-one-based", "They count from 1.", _LINKS)] = False,
+    links_target_first: Annotated[bool, _flag("--links-target-first", "They are j-i.", _LINKS)] = False,
+    aligner: options.Aligner = "learned",
+    aligner_model: options.AlignerModel = None,
+    threshold: options.Threshold = None,
+    source_model: Annotated[
+        Path | None, typer.Option(help="An English labeller.", rich_help_panel=_MODELS)
+    ] = None,
+    target_model: Annotated[
+        Path | None, typer.Option(help="A target labeller.", rich_help_panel=_MODELS)
+    ] = None,
+    syntax: options.Syntax = "auto",
+    encoder: options.EncoderName = BASE,
+    device: options.Device = "auto",
+) -> None:
+    """Project roles or discourse trees onto a translation."""
+    from perenos.jobs.project import project as run_project
+    from projection.settings import Settings
+
+    settings = Settings(
+        mode=mode,
+        lang=lang,
+        filters="none" if no_filters else filters,
+        without=tuple(without or ()),
+        word_lists=word_lists,
+        relabel=relabel,
+        rolesets=rolesets,
+        aligner=aligner,
+        aligner_model=aligner_model,
+        threshold=threshold,
+        source_model=source_model,
+        target_model=target_model,
+        syntax=syntax,
+        encoder=encoder,
+        device=device,
+    )
+    run = run_project(
+        source,
+        target,
+        out,
+        settings,
+        tokenized=tokenized,
+        documents=documents,
+        edus=edus,
+        words=words,
+        gold=gold,
+        partial=partial,
+        links=links,
+        links_one_based=links_one_based,
+        links_target_first=links_target_first,
+    )
+    for table in run.tables[:2]:
+        print_table(table)
+    changes = [(f"by {name}", count) for name, count in run.changes.most_common() if count]
+    print_table(Table("", ["Counted", "Number"], [*run.counts.items(), *changes]))
+    print(f"Open {out / 'report.html'} to inspect the result.")

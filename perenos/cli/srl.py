@@ -1,0 +1,147 @@
+"""`perenos srl label`, `train`, `train-english` and `bootstrap`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from perenos.cli import options
+from perenos.cli.app import srl_app
+from perenos.cli.printing import print_table
+from perenos_core.encoder import BASE
+
+_Lang = Annotated[str, typer.Option(help="The text's language code, such as en or ru.")]
+
+
+@srl_app.command("label")
+def label(
+    file: Annotated[Path, typer.Argument(help="Plain text with a sentence a line, or CoNLL-U.")],
+    lang: _Lang,
+    out: Annotated[Path, typer.Option(help="The role file to write.")],
+    tokenized: options.Tokenized = False,
+    documents: Annotated[
+        bool, typer.Option("--documents", help="Split running text into sentences.")
+    ] = False,
+    keep_predicates: Annotated[
+        bool, typer.Option("--keep-predicates", help="Label the predicates that FILE marks, and no others.")
+    ] = False,
+    scheme: Annotated[
+        Literal["propbank"], typer.Option(case_sensitive=False, help="The kind of roles.")
+    ] = "propbank",
+    rolesets: options.Rolesets = "propbank",
+    model: Annotated[Path | None, typer.Option(help="A labeller of your own.")] = None,
+    syntax: options.Syntax = "auto",
+    encoder: options.EncoderName = BASE,
+    device: options.Device = "auto",
+) -> None:
+    """Find predicates, rolesets and arguments."""
+    from perenos.jobs.label import RoleLabeller
+
+    labeller = RoleLabeller(
+        lang, model=model, rolesets=rolesets, syntax=syntax, encoder=encoder, device=device
+    )
+    counts = labeller.label_file(
+        file, out, tokenized=tokenized, documents=documents, keep_predicates=keep_predicates
+    )
+    print(f"Wrote {out}:", ", ".join(f"{count:,} {name}" for name, count in counts.items()))
+
+
+@srl_app.command("train")
+def train(
+    files: Annotated[list[Path], typer.Argument(help="Role files: UP 2.0, UP 1.0 or PropBank brackets.")],
+    lang: _Lang,
+    out: options.ModelOut,
+    dev: Annotated[Path | None, typer.Option(help="Roles to stop on. By default, a tenth of FILES.")] = None,
+    start: Annotated[str | None, typer.Option(help="Go on from a labeller: en, ru or a folder.")] = None,
+    partial: Annotated[
+        bool, typer.Option("--partial", help="FILES mark only some of their predicates.")
+    ] = False,
+    words: Annotated[Path | None, typer.Option(help="The treebank of a stand-off file.")] = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = 1,
+    encoder: options.EncoderName = BASE,
+    device: options.Device = "auto",
+) -> None:
+    """Train a labeller on your own roles. An interrupted run resumes."""
+    from perenos_core.encoder.model import Encoder
+    from srl.labeller.from_files import train_from_files
+
+    card = train_from_files(
+        files,
+        out,
+        lang=lang,
+        dev=dev,
+        start=start,
+        partial=partial,
+        words=words,
+        epochs=epochs,
+        seed=seed,
+        encoder=Encoder(encoder, device=device),
+        command=options.command_line(),
+    )
+    print(f"Wrote {out}. {card.summary}")
+
+
+@srl_app.command("train-english")
+def train_english(
+    out: options.ModelOut,
+    epochs: options.Epochs = None,
+    seed: options.Seed = 1,
+    encoder: options.EncoderName = BASE,
+    device: options.Device = "auto",
+) -> None:
+    """Train the English labeller as it is shipped, on EWT and the frame files' examples."""
+    from perenos_core.encoder.model import Encoder
+    from srl.labeller import english
+
+    schedule = replace(english.SCHEDULE, epochs=epochs or english.SCHEDULE.epochs, seed=seed)
+    card = english.train_english(out, Encoder(encoder, device=device), schedule, options.command_line())
+    print(f"Wrote {out}. {card.summary}")
+
+
+@srl_app.command("bootstrap")
+def bootstrap(
+    out: Annotated[Path, typer.Option(help="The folder for each round's roles and model.")],
+    source: Annotated[
+        Path | None, typer.Option(help="English, or TSV or TMX. By default, the public pairs.")
+    ] = None,
+    target: Annotated[Path | None, typer.Option(help="The translation, a sentence a line.")] = None,
+    lang: options.Lang = "ru",
+    tokenized: options.Tokenized = False,
+    rounds: Annotated[int, typer.Option(min=1, help="How often to project and train.")] = 2,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the kept sentences in each round.")] = 2,
+    limit: Annotated[int | None, typer.Option(min=1, help="Use only the first so many pairs.")] = None,
+    word_lists: Annotated[Path | None, typer.Option(help="A folder of word lists for the filters.")] = None,
+    source_model: Annotated[Path | None, typer.Option(help="An English labeller of your own.")] = None,
+    seed: options.Seed = 1,
+    syntax: options.Syntax = "auto",
+    encoder: options.EncoderName = BASE,
+    device: options.Device = "auto",
+) -> None:
+    """Make a target labeller from raw parallel text. The same command resumes an interrupted run."""
+    from projection.bootstrap.rounds import bootstrap as run_bootstrap
+    from projection.settings import Settings
+
+    settings = Settings(
+        lang=lang,
+        word_lists=word_lists,
+        source_model=source_model,
+        syntax=syntax,
+        encoder=encoder,
+        device=device,
+    )
+    table = run_bootstrap(
+        source,
+        target,
+        out,
+        settings,
+        tokenized=tokenized,
+        rounds=rounds,
+        epochs=epochs,
+        limit=limit,
+        seed=seed,
+        command=options.command_line(),
+    )
+    print_table(table)
+    print(f"The labeller is in {out / 'model'}.")

@@ -1,0 +1,140 @@
+"""Aligning words, or the sentences of two documents."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from perenos_core.batching import chunks
+from perenos_core.encoder.model import Encoder
+from perenos_core.errors import InputError
+from perenos_core.files import refuse_overwrite, write_whole
+from perenos_core.languages import language_code
+from perenos_core.progress import log, task
+from perenos_core.sentence import Sentence, Span
+from projection.align.aligners import links_of, load_aligner
+from projection.align.links import Link
+from projection.align.pharaoh import format_links
+from projection.bitext import tsv_cell
+from projection.corpus import Corpus
+from projection.pair import Pair
+from projection.settings import Settings
+from srl.texts import Text, as_labelled, paired, read_sentences
+
+_CHUNK_WORDS = 6_000
+_NAMED_FAULTS = 20
+
+
+class WordAligner:
+    """Holds the models and aligns any number of pairs. It reads the settings of links and the encoder."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings = settings or Settings()
+        self._encoder = Encoder(settings.encoder, device=settings.device)
+        model = Path(settings.aligner_model) if settings.aligner_model else None
+        self._aligner = load_aligner(settings.aligner, self._encoder, model=model)
+
+    def align(
+        self, sources: Iterable[Text], targets: Iterable[Text], *, tokenized: bool = False
+    ) -> Iterator[list[Link]]:
+        """Each pair's links. A pair with an empty or overlong side has none."""
+        lang = self.settings.lang
+        pairs = (
+            Pair(
+                as_labelled(source, "en", tokenized=tokenized),
+                as_labelled(target, lang, tokenized=tokenized).sentence,
+            )
+            for source, target in paired(sources, targets)
+        )
+        return (pair.links or [] for pair in self.link(pairs))
+
+    def link(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
+        """The same pairs, the usable ones with their links."""
+        threshold = self._aligner.threshold if self.settings.threshold is None else self.settings.threshold
+        for chunk in chunks(pairs, lambda pair: pair.size, _CHUNK_WORDS):
+            usable = [pair for pair in chunk if pair.fault is None]
+            sentences = [
+                words for pair in usable for words in (pair.source.sentence.forms, pair.target.forms)
+            ]
+            encoded = self._encoder(sentences, self._aligner.layers)
+            for pair, grid in zip(usable, self._aligner.grids(encoded[::2], encoded[1::2]), strict=True):
+                pair.links = links_of(grid, threshold)
+            yield from chunk
+
+
+def _spaced(sentence: Sentence) -> str:
+    return " ".join("_".join(form.split()) for form in sentence.forms)
+
+
+def align(
+    source: str | Path,
+    target: str | Path | None,
+    out: str | Path,
+    settings: Settings | None = None,
+    *,
+    source_lang: str = "en",
+    tokenized: bool = False,
+    confidence: bool = False,
+    tokens: str | Path | None = None,
+) -> Counter[str]:
+    """Write each pair's links to `out`, and return the counts. With no `target`, `source` is TSV or TMX.
+
+    `tokens` names a second file, for the words that the links count: source, a tab, target.
+    """
+    settings = settings or Settings()
+    corpus = Corpus(
+        Path(source), Path(target) if target else None, language_code(source_lang), settings.lang, tokenized
+    )
+    outputs = [Path(path) for path in (out, tokens) if path is not None]
+    refuse_overwrite(outputs, [corpus.source, corpus.target])
+    total, counts = corpus.check(), Counter({"pairs": 0, "skipped pairs": 0, "links": 0})
+    aligner = WordAligner(settings)
+    with ExitStack() as stack, task("Aligning", total) as advance:
+        links_file, *words_files = (stack.enter_context(write_whole(path)) for path in outputs)
+        for pair in aligner.link(corpus.pairs(total)):
+            counts.update(
+                {"pairs": 1, "skipped pairs": int(pair.links is None), "links": len(pair.links or ())}
+            )
+            if (fault := pair.fault) and counts["skipped pairs"] <= _NAMED_FAULTS:
+                log.info("Pair %d has an empty line of links. %s", counts["pairs"], fault.reason)
+            links_file.write(format_links(pair.links or (), confidence=confidence) + "\n")
+            for file in words_files:
+                file.write(f"{_spaced(pair.source.sentence)}\t{_spaced(pair.target)}\n")
+            advance(1)
+    return counts
+
+
+def align_documents(
+    source: str | Path,
+    target: str | Path,
+    out: str | Path,
+    settings: Settings | None = None,
+    *,
+    source_lang: str = "en",
+) -> Counter[str]:
+    """Align two documents' sentences, and write them as a TSV file that `project` and `align` read."""
+    from projection.align.sentences import align_sentences
+
+    settings = settings or Settings()
+    refuse_overwrite([Path(out)], [Path(source), Path(target)])
+    langs = language_code(source_lang), settings.lang
+    left, right = (
+        [each.sentence for each in read_sentences(Path(path), lang, document=True) if each.sentence.words]
+        for path, lang in zip((source, target), langs, strict=True)
+    )
+    encoder = Encoder(settings.encoder, device=settings.device)
+    alignment = align_sentences([each.forms for each in left], [each.forms for each in right], encoder)
+    if alignment.refusal:
+        raise InputError(f"not a translation of {source}: {alignment.refusal}; check the pairing", target)
+
+    def text(sentences: list[Sentence], span: Span) -> str:
+        parts = (each.comment("text") or " ".join(each.forms) for each in sentences[slice(*span)])
+        return tsv_cell(" ".join(" ".join(parts).split()))
+
+    with write_whole(Path(out)) as file:
+        file.write("source\ttarget\tsource sentences\ttarget sentences\tconfidence\n")
+        for bead in alignment.beads:
+            numbers = (",".join(str(index) for index in span.indices) for span in (bead.source, bead.target))
+            cells = text(left, bead.source), text(right, bead.target), *numbers, f"{bead.confidence:.3f}"
+            file.write("\t".join(cells) + "\n")
+    return Counter(f"{len(bead.source.indices)}-{len(bead.target.indices)}" for bead in alignment.beads)

@@ -1,0 +1,111 @@
+"""Labelling roles in one language, with no translation at hand."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from perenos_core.batching import chunks
+from perenos_core.encoder import BASE
+from perenos_core.encoder.model import Encoder
+from perenos_core.errors import InputError
+from perenos_core.files import refuse_overwrite, write_whole
+from perenos_core.languages import check_script
+from perenos_core.progress import log, task
+from perenos_core.sentence import MAX_WORDS
+from perenos_core.syntax import load_syntax
+from projection.settings import Rolesets, Settings
+from srl.formats import extra_columns_of, format_roles, has_roles, roles_header
+from srl.labeller.shipped import load_labeller
+from srl.roles import Labelled
+from srl.texts import Text, as_labelled, listed, read_sentences
+
+_CHUNK_WORDS = 6_000
+
+
+class RoleLabeller:
+    """Holds one language's labeller, and labels any number of sentences."""
+
+    def __init__(
+        self,
+        lang: str,
+        *,
+        model: str | Path | None = None,
+        rolesets: Rolesets = "propbank",
+        syntax: str = "auto",
+        encoder: str = BASE,
+        device: str = "auto",
+    ) -> None:
+        self.lang = Settings(lang=lang, rolesets=rolesets).lang
+        self._encoder = Encoder(encoder, device=device)
+        self._labeller = load_labeller(self.lang, self._encoder, Path(model) if model else None)
+        self._syntax = load_syntax(syntax, self.lang)
+        self._rolesets = None
+        if rolesets == "rupb":
+            from srl.rolesets import RussianRolesets
+
+            self._rolesets = RussianRolesets.load()
+
+    def label(
+        self, texts: Iterable[Text], *, tokenized: bool = False, keep_predicates: bool = False
+    ) -> Iterator[Labelled]:
+        """Each sentence with its roles; an overlong one has none.
+
+        With `keep_predicates`, the words that `Labelled` sentences mark are the predicates. Their rolesets
+        and arguments are found afresh.
+        """
+        sentences = (as_labelled(text, self.lang, tokenized=tokenized) for text in listed(texts))
+        for chunk in chunks(sentences, lambda each: len(each.sentence.words), _CHUNK_WORDS):
+            self._syntax.parse([each.sentence for each in chunk])
+            words = [each.sentence.forms if len(each.sentence.words) <= MAX_WORDS else [] for each in chunk]
+            given = (
+                [dict.fromkeys(p.word for p in each.predicates) for each in chunk]
+                if keep_predicates
+                else None
+            )
+            found = self._labeller.label(
+                self._encoder(words, self._labeller.layers), given, detect=not keep_predicates
+            )
+            for each, predicates in zip(chunk, found, strict=True):
+                labelled = Labelled(each.sentence, predicates)
+                yield self._rolesets.convert(labelled) if self._rolesets else labelled
+
+    def label_file(
+        self,
+        file: str | Path,
+        out: str | Path,
+        *,
+        tokenized: bool = False,
+        documents: bool = False,
+        keep_predicates: bool = False,
+    ) -> Counter[str]:
+        """Write a file's roles to `out` in UP 2.0's format, and return the counts."""
+        file, out = Path(file), Path(out)
+        refuse_overwrite([out], [file])
+
+        def read() -> Iterator[Labelled]:
+            return read_sentences(file, self.lang, tokenized=tokenized, document=documents)
+
+        if keep_predicates and not has_roles(file):
+            raise InputError("no predicates to keep; give a role file, or drop --keep-predicates", file)
+        if not (total := sum(1 for _ in read())):
+            raise InputError("no sentences; give a file with some", file)
+        check_script(
+            ("".join(each.sentence.forms) for each in read()),
+            self.lang,
+            file,
+            "name its language with --lang",
+        )
+        counts, columns = Counter({"sentences": 0, "predicates": 0, "arguments": 0}), extra_columns_of(file)
+        with write_whole(out) as output, task("Labelling", total) as advance:
+            output.write(roles_header(columns))
+            for labelled in self.label(read(), keep_predicates=keep_predicates):
+                output.write(format_roles(labelled, columns))
+                n_arguments = sum(len(each.arguments) for each in labelled.predicates)
+                counts.update(sentences=1, predicates=len(labelled.predicates), arguments=n_arguments)
+                if len(labelled.sentence.words) > MAX_WORDS:
+                    counts["skipped sentences"] += 1
+                    log.info(
+                        "Sentence %d is over %d words, and has no roles.", counts["sentences"], MAX_WORDS
+                    )
+                advance(1)
+        return counts

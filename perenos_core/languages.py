@@ -1,0 +1,34 @@
+"""Language codes, and a check that a text is not in another language than the job takes it for."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+from perenos_core.errors import InputError
+
+_NAMES = {"eng": "en", "english": "en", "английский": "en", "rus": "ru", "russian": "ru", "русский": "ru"}
+_SCRIPTS = {
+    "en": ("English", "Latin", re.compile("[A-Za-z]")),
+    "ru": ("Russian", "Cyrillic", re.compile("[А-яЁё]")),
+}
+_SAMPLED_TEXTS, _ENOUGH_LETTERS, _LEAST_SHARE = 500, 12, 0.1
+
+
+def language_code(name: str) -> str:
+    """`ru` for `RU`, `ru-RU`, `rus` or `Russian`."""
+    code = re.split("[-_]", name.strip().lower())[0]
+    return _NAMES.get(code, code)
+
+
+def check_script(texts: Iterable[str], lang: str, path: Path, remedy: str) -> None:
+    """Refuse English or Russian that has next to none of its own letters: the models would give noise."""
+    if lang not in _SCRIPTS:
+        return
+    name, script, letter = _SCRIPTS[lang]
+    sample = "".join(text[:2_000] for text in islice(texts, _SAMPLED_TEXTS))
+    letters, own = sum(map(str.isalpha, sample)), len(letter.findall(sample))
+    if letters >= _ENOUGH_LETTERS and own < _LEAST_SHARE * letters:
+        raise InputError(
+            f"{own / letters:.0%} of the letters are {script}, so this is not {name}; {remedy}", path
+        )

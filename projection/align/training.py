@@ -1,0 +1,147 @@
+"""Training the link scorer."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from perenos_core.batching import by_length
+from perenos_core.counts import percent
+from perenos_core.encoder.cache import cached_states
+from perenos_core.encoder.model import Encoded, Encoder
+from perenos_core.errors import InputError
+from perenos_core.model_files import Card, ModelFile
+from perenos_core.parallel_corpora import text_key
+from perenos_core.training import Schedule, fit
+from projection.align.aligners import KIND, LearnedAligner
+from projection.align.gold import GoldPair, read_gold, xl_wa
+from projection.align.scorer import LinkScorer, ScorerConfig, side
+from projection.align.tiles import MAX_CELLS
+
+SCHEDULE = Schedule(epochs=7, learning_rate=3e-3, weight_decay=0.05)
+# How often an epoch sees each language's gold. Estonian is kept out, to show how a new language fares.
+_REPEATS = {"bg": 2, "sl": 2, "da": 1, "es": 1, "hu": 1, "it": 1, "nl": 1, "pt": 1}
+_RUSSIAN_REPEATS = 4
+_BATCH_CELLS = 4_000
+_POSSIBLE = 0.4
+
+
+class _Example(NamedTuple):
+    source: Encoded
+    target: Encoded
+    grid: Tensor
+
+
+def _examples(pairs: Sequence[GoldPair], encoder: Encoder, layers: Sequence[int]) -> list[_Example]:
+    sentences = [words for pair in pairs for words in pair[:2]]
+    encoded = list(map(Encoded, sentences, cached_states(encoder, sentences, layers)))
+    examples = []
+    for pair, source, target in zip(pairs, encoded[::2], encoded[1::2], strict=True):
+        examples.append(_Example(source, target, torch.zeros(len(pair.source), len(pair.target))))
+        for link in pair.links:
+            examples[-1].grid[link.source, link.target] = 1 if link.sure else _POSSIBLE
+    return examples
+
+
+class _Steps:
+    def __init__(self, train: list[_Example], dev: list[_Example], device: torch.device) -> None:
+        self._train, self._dev, self._device = train, dev, device
+
+    def identity(self) -> object:
+        return [(s.words, t.words, grid.nonzero().tolist()) for s, t, grid in self._train + self._dev]
+
+    def _vary(self, example: _Example, rng: random.Random) -> _Example:
+        """The gold is all literal and English first. Users' pairs have untranslated parts and any order."""
+        source, target, grid = example
+        chance, other = rng.random(), rng.choice(self._train)
+        if chance < 0.05:
+            target = Encoded.join([target, other.target])
+            grid = torch.cat([grid, torch.zeros(len(grid), len(other.target.words))], 1)
+        elif chance < 0.1:
+            source = Encoded.join([other.source, source])
+            grid = torch.cat([torch.zeros(len(other.source.words), grid.shape[1]), grid])
+        return _Example(target, source, grid.T) if rng.random() < 0.25 else _Example(source, target, grid)
+
+    def batches(self, rng: random.Random) -> list[list[_Example]]:
+        varied = [self._vary(example, rng) for example in self._train]
+        sizes = [(max(example.grid.shape) + 3 * rng.random()) ** 2 for example in varied]
+        batches = [[varied[index] for index in batch] for batch in by_length(sizes, _BATCH_CELLS)]
+        rng.shuffle(batches)
+        return batches
+
+    def loss(self, model: LinkScorer, batch: list[_Example]) -> Tensor:
+        sources, targets, grids = zip(*batch, strict=True)
+        logits = model(
+            *(side(sentences, model.config.layers, self._device) for sentences in (sources, targets))
+        )
+        wanted = torch.zeros_like(logits)
+        for row, grid in enumerate(grids):
+            wanted[row, : grid.shape[0], : grid.shape[1]] = grid
+        return torch.nn.functional.binary_cross_entropy_with_logits(logits, wanted, reduction="sum") / 200
+
+    def score(self, model: LinkScorer) -> float:
+        """100 less the alignment error rate."""
+        aligner = LearnedAligner(model, self._device)
+        sources, targets, grids = zip(*self._dev, strict=True)
+        found = torch.cat([torch.from_numpy(grid).flatten() for grid in aligner.grids(sources, targets)])
+        found, wanted = found > aligner.threshold, torch.cat([grid.flatten() for grid in grids])
+        return percent(
+            int((wanted[found] > 0).sum() + (wanted[found] == 1).sum()),
+            int(found.sum() + (wanted == 1).sum()),
+        )
+
+
+def _public_gold() -> tuple[list[GoldPair], list[GoldPair]]:
+    """XL-WA's links, less the Russian test set's English sentences. Half a Slovene set is for stopping."""
+    dev = xl_wa("sl", "dev")[::2]
+    held_out = {text_key(" ".join(pair.source)) for pair in xl_wa("ru", "test")}
+    train = xl_wa("ru", "dev") * _RUSSIAN_REPEATS
+    for lang, repeats in _REPEATS.items():
+        train += [
+            pair for split in ("dev", "test") for pair in xl_wa(lang, split) if pair not in dev
+        ] * repeats
+    return [pair for pair in train if text_key(" ".join(pair.source)) not in held_out], dev
+
+
+def train_aligner(
+    out: str | Path,
+    gold: Sequence[str | Path] = (),
+    *,
+    encoder: Encoder | None = None,
+    schedule: Schedule = SCHEDULE,
+    command: str = "perenos.train_aligner",
+) -> Card:
+    """Train on XL-WA, or else on the user's `gold` files with every tenth pair kept for stopping."""
+    data, licence = [Path(path).name for path in gold], "As the training data"
+    if gold:
+        pairs = [pair for path in gold for pair in read_gold(Path(path))]
+        train, dev = [pair for number, pair in enumerate(pairs) if number % 10], pairs[::10]
+    else:
+        train, dev = _public_gold()
+        data = [f"XL-WA (Martelli et al. 2023): Russian dev; dev and test of {', '.join(_REPEATS)}"]
+        licence = "CC BY-NC-SA 4.0"
+    if long := [pair for pair in train if len(pair.source) * len(pair.target) > 4 * MAX_CELLS]:
+        raise InputError(
+            f"a training pair of {len(long[0].source)} and {len(long[0].target)} words; keep to 200 a side"
+        )
+    if not train:
+        raise InputError("fewer than two pairs with links; give more", gold[0])
+    encoder = encoder or Encoder()
+    depth = max(1, encoder.checkpoint.n_layers // 3)
+    config = ScorerConfig(encoder.checkpoint.width, sorted({0, depth // 2, depth * 3 // 4, depth}))
+    steps = _Steps(
+        _examples(train, encoder, config.layers), _examples(dev, encoder, config.layers), encoder.device
+    )
+    torch.manual_seed(schedule.seed)
+    scorer = LinkScorer(config).to(encoder.device)
+    card = Card(
+        data, licence, {"Held-out pairs, 100 - AER": round(max(fit(scorer, steps, schedule)), 1)}, command
+    )
+    ModelFile(KIND, encoder.checkpoint.name, encoder.checkpoint.digest, asdict(config), card).save(
+        Path(out), scorer
+    )
+    return card

@@ -1,0 +1,101 @@
+"""Parallel text in one file: TSV or TMX."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from lxml import etree
+
+from perenos_core.errors import InputError
+from perenos_core.files import read_lines
+from perenos_core.languages import language_code
+
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_FORMATTING = frozenset({"bpt", "ept", "it", "ph", "ut"})
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+def read_bitext(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, str]]:
+    """Stream each pair's source and target text. A side that is missing is empty."""
+    if not path.is_file():
+        raise InputError("no such file; give a TSV or TMX file, or a --target beside the source", path)
+    if path.suffix.lower() in {".tmx", ".xml"}:
+        return _read_tmx(path, source_lang, lang)
+    return _read_tsv(path, source_lang, lang)
+
+
+def tsv_cell(text: str) -> str:
+    """A line of text as a cell that reads back the same, and that no spreadsheet takes for a formula."""
+    text = f" {text}" if text[:1] in tuple("=+-@") else text
+    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
+
+
+def _unquote(cell: str) -> str:
+    """A spreadsheet wraps a cell that holds quotation marks in more of them, and doubles the inner ones."""
+    return cell[1:-1].replace('""', '"') if '""' in cell[1:-1] and _QUOTED.fullmatch(cell) else cell
+
+
+def _header_columns(cells: list[str], source_lang: str, lang: str) -> list[int] | None:
+    names = [language_code(cell.strip('" ')) for cell in cells]
+    wanted = {source_lang, "source", "src", "original"}, {lang, "target", "tgt", "trg", "translation"}
+    columns = [place for side in wanted for place, name in enumerate(names) if name in side]
+    return columns if len(set(columns)) == 2 else None
+
+
+def _read_tsv(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, str]]:
+    columns, width = None, 2
+    for number, line in enumerate(read_lines(path), 1):
+        if not line.strip():
+            continue
+        cells = line.split("\t")
+        if columns is None and (columns := _header_columns(cells, source_lang, lang)):
+            width = len(cells)
+            continue
+        columns = columns or [0, 1]
+        if len(cells) <= max(columns) or any(cell.strip() for cell in cells[width:]):
+            found = "no tab" if len(cells) == 1 else f"{len(cells)} columns"
+            remedy = f"give two columns, or head them {source_lang} and {lang}, or name the target's file"
+            raise InputError(f"{found} in {line[:40]!r}; {remedy}", path, number)
+        yield _unquote(cells[columns[0]]), _unquote(cells[columns[1]])
+
+
+def _name(element: etree._Element) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def _segment_text(element: etree._Element, path: Path) -> str:
+    """A segment's words, without the formatting codes that translation tools embed in it."""
+    parts = [element.text or ""]
+    for child in element:
+        if isinstance(child, etree._Entity):
+            raise InputError(
+                f"the entity {child.text} is not resolved; write its text out", path, element.sourceline
+            )
+        if _name(child) and _name(child) not in _FORMATTING:
+            parts.append(_segment_text(child, path))  # The parser refuses nesting past 256 levels.
+        parts.append(child.tail or "")
+    return "".join(parts)
+
+
+def _read_tmx(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, str]]:
+    seen: set[str] = set()
+    try:
+        for _, unit in etree.iterparse(str(path), tag="{*}tu", resolve_entities=False, no_network=True):
+            texts: dict[str, str] = {}
+            for variant in unit.iterfind("{*}tuv"):
+                code = language_code(variant.get(_LANG) or variant.get("lang") or "")
+                texts.setdefault(
+                    code, " ".join(_segment_text(each, path) for each in variant.iterfind("{*}seg"))
+                )
+            seen |= texts.keys()
+            yield texts.get(source_lang, ""), texts.get(lang, "")
+            unit.clear()
+            while unit.getprevious() is not None:
+                del unit.getparent()[0]
+    except etree.XMLSyntaxError as error:
+        raise InputError(
+            f"not well-formed XML ({error.msg}); export the TMX again", path, error.lineno
+        ) from error
+    if missing := {source_lang, lang} - seen:
+        found = ", ".join(sorted(seen)[:10]) or "none"
+        raise InputError(f"no segment in {min(missing)!r} (languages found: {found}); set --lang", path)

@@ -1,0 +1,1 @@
+"""Making a target labeller from raw parallel text."""

@@ -1,0 +1,54 @@
+"""Which projected sentences are fit to train on."""
+
+from collections import Counter
+
+from projection.pair import ProjectedPair
+from srl.roles import Labelled, is_core
+
+MIN_CONFIDENCE = 0.5
+_PARTICIPANTS = frozenset({"nsubj", "obj", "iobj"})
+
+
+def _is_confident(target: Labelled) -> bool:
+    items = [
+        item for each in target.predicates for item in (each, *(a for a in each.arguments if is_core(a.role)))
+    ]
+    return all((item.confidence or 0) >= MIN_CONFIDENCE for item in items)
+
+
+def _is_complete(pair: ProjectedPair) -> bool:
+    """Every verb is a predicate or a modal, and every subject and object of one has a role.
+
+    A labeller learns from a missing role that there is none. Without a tree, no core role may have been lost.
+    """
+    sentence, predicates = pair.target.sentence, {each.word: each for each in pair.target.predicates}
+    if not sentence.is_parsed:
+        lost = (c for c in pair.changes if c.action == "removed" and c.filter != "absorbed")
+        return not any(not change.label or is_core(change.label) for change in lost)
+    modals = {
+        a.head
+        for each in predicates.values()
+        for a in each.arguments
+        if a.role in {"AM-MOD", "AM-NEG", "AM-LVB"}
+    }
+    for index, word in enumerate(sentence.words):
+        if word.upos == "VERB" and index not in predicates and index not in modals:
+            return False
+        governor = (
+            predicates.get(word.head) if word.head is not None and word.relation in _PARTICIPANTS else None
+        )
+        if governor and not any(each.extent.covers(index) for each in governor.arguments):
+            return False
+    return True
+
+
+def is_kept(pair: ProjectedPair, counts: Counter[str]) -> bool:
+    """Decide, and count the verdict."""
+    if pair.skipped:
+        verdict = "unusable"
+    elif not _is_complete(pair):
+        verdict = "incomplete"
+    else:
+        verdict = "kept" if _is_confident(pair.target) else "doubtful"
+    counts[verdict] += 1
+    return verdict == "kept"

@@ -1,0 +1,1 @@
+"""Projecting semantic roles."""

@@ -1,0 +1,47 @@
+"""The choices that shape a projection."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from perenos_core.encoder import BASE
+from perenos_core.errors import InputError
+from perenos_core.languages import language_code
+
+Mode = Literal["precise", "balanced"]
+Rolesets = Literal["propbank", "rupb"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Each field is the option of the same name of `perenos project`."""
+
+    mode: Mode | None = None
+    """None is `precise` for roles and `balanced` for trees."""
+    lang: str = "ru"
+    filters: str = "default"
+    without: Sequence[str] = ()
+    word_lists: str | Path | None = None
+    relabel: bool = True
+    rolesets: Rolesets = "propbank"
+    aligner: str = "learned"
+    aligner_model: str | Path | None = None
+    threshold: float | None = None
+    source_model: str | Path | None = None
+    target_model: str | Path | None = None
+    syntax: str = "auto"
+    encoder: str = BASE
+    device: str = "auto"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "lang", language_code(self.lang))
+        for name, choices in (("mode", Mode), ("rolesets", Rolesets)):
+            if getattr(self, name) not in (None, *get_args(choices)):
+                raise InputError(
+                    f"unknown {name} {getattr(self, name)!r}; use {' or '.join(get_args(choices))}"
+                )
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise InputError(f"a threshold of {self.threshold}; give a confidence from 0 to 1")
+        if self.rolesets == "rupb" and self.lang != "ru":
+            raise InputError(f"--rolesets rupb is for Russian, not {self.lang!r}; drop it")

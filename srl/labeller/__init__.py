@@ -1,0 +1,1 @@
+"""The role labeller: one design for every language."""

@@ -1,0 +1,69 @@
+"""Which rolesets a word may have: those that it, or another form of it, had in training."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from perenos_core.spelling import fold
+
+MAX_CANDIDATES = 40
+_ENGLISH_ENDING = re.compile(r"(?<=\w\w)(ing|ed|es|(?<![su])s)$")
+_VERBAL = frozenset({"VERB", "INFN", "PRTF", "PRTS", "GRND"})
+
+
+@lru_cache(maxsize=50_000)
+def lemma(form: str, lang: str) -> str:
+    """A guess from the spelling alone, which prefers a verb. It names the roleset of an unknown word."""
+    word = fold(form)
+    if lang == "ru":
+        from perenos_core.syntax.morphology import readings
+
+        likely = [reading for reading in readings(form) if reading.pos in _VERBAL and reading.score > 0.05]
+        return next((reading.lemma for reading in [*likely, *readings(form)]), word)
+    return _ENGLISH_ENDING.sub("", word) if lang == "en" else word
+
+
+def stem(form: str, lang: str) -> str:
+    """The same for all regular forms of a word: "hope", "hoping"; "stop", "stopped"; "try", "tries"."""
+    key = lemma(form, lang)
+    return re.sub(r"(.)\1$", r"\1", re.sub("y$", "i", key.rstrip("e"))) or key if lang == "en" else key
+
+
+def words_of(roleset: str) -> list[str]:
+    """`take_out.11` is "take" and "out"."""
+    return (roleset.rpartition(".")[0] or roleset).split("_")
+
+
+@dataclass
+class Lexicon:
+    lang: str
+    senses: dict[str, dict[str, float]] = field(default_factory=dict)
+    """For each stem, how often it had each roleset."""
+    functions: dict[str, str] = field(default_factory=dict)
+    """For each roleset, the function tags of A0 to A5 with commas between, as in `PAG,PPT,GOL`."""
+
+    def count(self, form: str, roleset: str, weight: float) -> None:
+        counts = self.senses.setdefault(stem(form, self.lang), {})
+        counts[roleset] = round(counts.get(roleset, 0) + weight, 2)
+
+    def candidates(self, form: str) -> dict[str, float]:
+        """A word's possible rolesets with their counts, the most frequent first."""
+        counts = dict(self.senses.get(stem(form, self.lang), {}))
+        if counts and self.lang == "en":  # An irregular form borrows from its base: "took" from "take".
+            base = stem(words_of(max(counts, key=counts.__getitem__))[0], "en")
+            for roleset, count in self.senses.get(base, {}).items() if base != stem(form, "en") else ():
+                counts[roleset] = counts.get(roleset, 0) + count
+        return dict(sorted(counts.items(), key=lambda item: -item[1])[:MAX_CANDIDATES])
+
+    def fallback(self, form: str) -> str:
+        return "_".join(lemma(form, self.lang).split() or ["unknown"]) + ".01"
+
+
+def particle_clue(roleset: str, words: Sequence[str], at: int) -> int:
+    """0 for a roleset without a particle; 1 if it is absent; 2 if it comes next; 3 if it comes soon."""
+    particles = words_of(roleset)[1:]
+    if not particles:
+        return 0
+    following = [fold(word) for word in words[at + 1 : at + 7]]
+    return 2 if following[:1] == particles[:1] else 3 if particles[0] in following else 1

@@ -1,0 +1,156 @@
+"""The labeller's network: one pass over a sentence, then a light one for each predicate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from perenos_core.crf import IMPOSSIBLE
+from perenos_core.layers import BiLSTMStack, SharedDropout, mask_of
+from srl.labeller.tags import bio_crf
+
+N_CORE = 6
+_REACH = 12
+_ARC_WIDTH = 96
+
+
+def default_layers(n_layers: int) -> list[int]:
+    """3, 6 and 8 of 12. Syntax is strongest in the middle, and the top third is not worth its time."""
+    return sorted({n_layers // 4, n_layers // 2, n_layers * 2 // 3})
+
+
+@dataclass(frozen=True)
+class NetworkConfig:
+    """Each list of names numbers the rows of the weights that are named after it."""
+
+    encoder_width: int
+    roles: Sequence[str]
+    rolesets: Sequence[str]
+    """The first is the empty name, for any roleset that is not listed."""
+    functions: Sequence[str]
+    """Numbered arguments with their function tags, such as `2GOL`. The first is the empty name."""
+    syntax_labels: Sequence[str]
+    """Tags and dependency relations, which training predicts on the side."""
+    layers: Sequence[int]
+    width: int = 384
+    predicate_width: int = 256
+    sense_width: int = 48
+    dropout: float = 0.2
+
+
+class Context(NamedTuple):
+    """A batch of sentences, ready for their predicates."""
+
+    words: Tensor
+    """(batch, n_words, width)"""
+    arcs: Tensor
+    """(batch, n_words, n_words): each word's log probability of each head. A root heads itself."""
+    arguments: Tensor
+    """(batch, n_words, predicate_width)"""
+    lengths: Tensor
+
+
+class Senses(NamedTuple):
+    """Rolesets as the network sees them. All fields share their leading dimensions."""
+
+    rolesets: Tensor
+    functions: Tensor
+    """(..., N_CORE)"""
+
+
+class Network(nn.Module):
+    def __init__(self, config: NetworkConfig) -> None:
+        super().__init__()
+        self.config = config
+        width, narrow = config.width, config.predicate_width
+        self.dropout = SharedDropout(config.dropout)
+        self.project = nn.Linear(config.encoder_width * len(config.layers), width)
+        self.sentence = BiLSTMStack(width, 2, config.dropout)
+        self.arc_ends = nn.Linear(width, 2 * _ARC_WIDTH)
+        self.arc_distance = nn.Embedding(2 * _REACH + 1, 1)
+        self.syntax_labels = nn.Linear(width, len(config.syntax_labels))
+        self.as_argument = nn.Linear(2 * width, narrow)
+        self.as_predicate = nn.Linear(2 * width, narrow)
+        self.is_predicate = nn.Sequential(nn.Linear(2 * width, 128), nn.GELU(), nn.Linear(128, 1))
+        self.rolesets = nn.Embedding(len(config.rolesets), config.sense_width, padding_idx=0)
+        self.functions = nn.Embedding(len(config.functions), config.sense_width, padding_idx=0)
+        self.sense_query = nn.Linear(2 * width, config.sense_width)
+        self.sense_clues = nn.Parameter(torch.tensor([0.0, -3.0, 3.0, 1.0]))
+        self.sense_prior = nn.Parameter(torch.tensor(0.8))
+        self.sense_input = nn.Linear(2 * config.sense_width, narrow)
+        self.distance = nn.Embedding(2 * _REACH + 1, narrow)
+        self.kinship = nn.Linear(6, narrow)
+        self.product = nn.Linear(narrow, narrow)
+        self.predicate = BiLSTMStack(narrow, 2, config.dropout / 2)
+        self.roles = nn.Linear(narrow, 2 * len(config.roles) + 1)
+        self.is_head = nn.Linear(narrow, 1)
+        self.crf = bio_crf(len(config.roles))
+        for table in (self.rolesets, self.functions, self.arc_distance, self.distance):
+            table.weight.data *= 0.1
+
+    def read(self, vectors: Tensor, lengths: Tensor) -> Context:
+        """`vectors` is (batch, n_words, n_layers, encoder_width)."""
+        inputs = self.dropout(functional.layer_norm(vectors, vectors.shape[-1:]).flatten(2))
+        projected = self.project(inputs)
+        words = self.sentence(projected, lengths)
+        dependent, head = self.arc_ends(words).chunk(2, -1)
+        places = torch.arange(words.shape[1], device=words.device)
+        arcs = (
+            dependent @ head.mT / _ARC_WIDTH**0.5
+            + self.arc_distance(_bucket(places - places[:, None]))[..., 0]
+        )
+        arcs = arcs.masked_fill(~mask_of(lengths, len(places))[:, None], IMPOSSIBLE).log_softmax(-1)
+        arguments = self.as_argument(torch.cat([words, _attention(arcs) @ words], -1))
+        # The encoder's own view of a word says most about which word it is, and so about its sense.
+        both = torch.cat([words, self.dropout(functional.layer_norm(projected, projected.shape[-1:]))], -1)
+        return Context(both, arcs, arguments, lengths)
+
+    def sense_scores(self, words: Tensor, senses: Senses, counts: Tensor, clues: Tensor) -> Tensor:
+        """(n_predicates, n_candidates), for words (n_predicates, 2 * width). Padding has count -1."""
+        keys = self.rolesets(senses.rolesets) + self.functions(senses.functions).sum(-2)
+        scores: Tensor = (keys @ self.sense_query(words)[..., None])[..., 0]
+        scores = scores + self.sense_prior * (counts.clamp(min=0) + 0.3).log() + self.sense_clues[clues]
+        return scores.masked_fill(counts < 0, IMPOSSIBLE)
+
+    def argument_scores(
+        self, context: Context, rows: Tensor, at: Tensor, senses: Senses
+    ) -> tuple[Tensor, Tensor]:
+        """Tag scores (n_predicates, n_words, n_tags) and head scores, for words `at` of sentences `rows`."""
+        rolesets = senses.rolesets
+        if self.training:  # Most rolesets are rare, so the network must also do without them.
+            rolesets = rolesets * (torch.rand(rolesets.shape, device=at.device) > 0.25)
+        sense = torch.cat([self.rolesets(rolesets), self.functions(senses.functions).sum(-2)], -1)
+        predicate = (self.as_predicate(context.words[rows, at]) + 3 * self.sense_input(sense))[:, None]
+        words = context.arguments.index_select(0, rows)
+        offsets = torch.arange(words.shape[1], device=at.device) - at[:, None]
+        hidden = (
+            words
+            + predicate
+            + 3 * self.distance(_bucket(offsets))
+            + 3 * self.kinship(_kinship(context, rows, at))
+        )
+        hidden = self.predicate(hidden + self.product(functional.relu(hidden)), context.lengths[rows])
+        return self.roles(hidden), self.is_head(hidden)[..., 0]
+
+
+def _bucket(offsets: Tensor) -> Tensor:
+    """Exact for near words, coarser for far ones."""
+    size = offsets.abs()
+    size = torch.where(size > 6, (3 + 1.5 * size.clamp(min=1).log2()).long(), size).clamp(max=_REACH)
+    return offsets.sign() * size + _REACH
+
+
+def _attention(arcs: Tensor) -> Tensor:
+    # Without the floor, products of these probabilities go subnormal, which is very slow.
+    return arcs.exp() * (arcs > -9)
+
+
+def _kinship(context: Context, rows: Tensor, at: Tensor) -> Tensor:
+    """How likely each word is the predicate's child, grandchild, sibling, parent, grandparent or aunt."""
+    heads = _attention(context.arcs.detach())
+    twice = heads @ heads
+    siblings, aunts = heads @ heads.mT, twice @ heads.mT
+    return torch.stack([table[rows, at] for table in (heads.mT, twice.mT, siblings, heads, twice, aunts)], -1)

@@ -1,0 +1,121 @@
+"""Training a labeller on labelled sentences, from scratch or from another labeller."""
+
+import copy
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+
+from perenos_core.encoder.cache import cached_states
+from perenos_core.encoder.model import Encoded, Encoder
+from perenos_core.errors import InputError
+from perenos_core.progress import log
+from perenos_core.sentence import MAX_WORDS
+from perenos_core.syntax.tree import Tree
+from perenos_core.training import Schedule, fit
+from srl.heads import phrase_of, with_heads
+from srl.labeller.lexicon import Lexicon
+from srl.labeller.model import Labeller, function_names
+from srl.labeller.network import Network, NetworkConfig, default_layers
+from srl.labeller.steps import PARTIAL_WEIGHT, Example, LabellerSteps
+from srl.roles import Labelled
+
+# A role that is rarer than this, among all arguments, only slows the CRF down.
+_RARE = 1 / 20_000
+
+
+def _taggable(labelled: Labelled, dropped: Counter[str]) -> Labelled:
+    """Give every argument a span and, from a tree, a head. Of two that overlap, the shorter stays."""
+    tree = Tree(labelled.sentence)
+    predicates = []
+    for predicate in (with_heads(labelled) if labelled.sentence.is_parsed else labelled).predicates:
+        taken, kept = {predicate.word}, []
+        spanned = [
+            replace(each, span=each.span or phrase_of(tree, each.extent.start, predicate.word))
+            for each in predicate.arguments
+        ]
+        for argument in sorted(spanned, key=lambda each: len(each.extent.indices)):
+            if taken.isdisjoint(argument.extent.indices):
+                taken.update(argument.extent.indices)
+                kept.append(argument)
+            else:
+                dropped["arguments that overlap another, or their predicate"] += 1
+        predicates.append(replace(predicate, arguments=tuple(sorted(kept, key=lambda each: each.extent))))
+    return Labelled(labelled.sentence, predicates)
+
+
+def examples_of(
+    sentences: Sequence[Labelled], encoder: Encoder, layers: Sequence[int], *, complete: bool = True
+) -> list[Example]:
+    """Encode training sentences through the disk cache. What cannot be learnt from is counted in the log."""
+    dropped = Counter[str]()
+    usable = [_taggable(each, dropped) for each in sentences if 0 < len(each.sentence.words) <= MAX_WORDS]
+    dropped[f"sentences that are empty or over {MAX_WORDS:,} words"] = len(sentences) - len(usable)
+    for what, count in (+dropped).items():
+        log.info("Left out of training: %d %s.", count, what)
+    words = [each.sentence.forms for each in usable]
+    encoded = map(Encoded, words, cached_states(encoder, words, layers))
+    return [Example(labelled, vectors, complete) for labelled, vectors in zip(usable, encoded, strict=True)]
+
+
+def _config(base: NetworkConfig, examples: Sequence[Example], lexicon: Lexicon) -> NetworkConfig:
+    """`base` with the examples' new names added at the end of each list."""
+    predicates = [predicate for example in examples for predicate in example.labelled.predicates]
+    roles = Counter(argument.role for predicate in predicates for argument in predicate.arguments)
+    if not roles:
+        raise InputError("the training sentences have no arguments; give a file with roles")
+    words = (word for example in examples for word in example.labelled.sentence.words)
+    new = {
+        "roles": {role for role, count in roles.items() if count >= _RARE * roles.total()},
+        "rolesets": {predicate.roleset for predicate in predicates},
+        "functions": {name for functions in lexicon.functions.values() for name in function_names(functions)},
+        "syntax_labels": {label for word in words for label in (word.upos, word.relation)},
+    }
+    lists = {
+        field: [*getattr(base, field), *sorted(names - set(getattr(base, field)))]
+        for field, names in new.items()
+    }
+    return replace(base, **lists)  # type: ignore[arg-type]
+
+
+def _inherit(network: Network, parent: Network) -> None:
+    """Copy the parent's weights. Rows for new names come last, and keep their initial values."""
+    weights = network.state_dict()
+    for name, weight in parent.state_dict().items():
+        weights[name][tuple(slice(size) for size in weight.shape)] = weight
+
+
+def inherited_lexicon(parent: Labeller | None, lang: str) -> Lexicon:
+    """What a new labeller knows at first. Another language's words are of no use to it; its rolesets are."""
+    if parent is None:
+        return Lexicon(lang)
+    return Lexicon(
+        lang, parent.lexicon.senses if parent.lexicon.lang == lang else {}, parent.lexicon.functions
+    )
+
+
+def train_labeller(
+    train: Sequence[Example],
+    dev: Sequence[Example],
+    lexicon: Lexicon,
+    encoder: Encoder,
+    schedule: Schedule,
+    *,
+    start: Labeller | None = None,
+) -> tuple[Labeller, list[float]]:
+    """Return the labeller and each epoch's span F1 on `dev`. The examples add to a copy of `lexicon`."""
+    lexicon = copy.deepcopy(lexicon)
+    for example in train:
+        for predicate in example.labelled.predicates:
+            weight = 1 if example.complete else PARTIAL_WEIGHT
+            lexicon.count(example.encoded.words[predicate.word], predicate.roleset, weight)
+    blank = NetworkConfig(
+        encoder.checkpoint.width, [], [""], [""], [], default_layers(encoder.checkpoint.n_layers)
+    )
+    torch.manual_seed(schedule.seed)
+    network = Network(_config(start.network.config if start else blank, train, lexicon))
+    if start:
+        _inherit(network, start.network)
+    labeller = Labeller(network.to(encoder.device), lexicon)
+    return labeller, fit(network, LabellerSteps(labeller, train, dev), schedule)

@@ -1,0 +1,64 @@
+"""Sentences from whatever a user brings: a role file, CoNLL-U, or plain text."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from perenos_core.conllu import is_conllu, read_conllu
+from perenos_core.errors import InputError
+from perenos_core.files import read_lines, read_text
+from perenos_core.sentence import Sentence
+from perenos_core.tokens import sentence_of, split_sentences
+from srl.formats import has_roles, read_roles
+from srl.roles import Labelled
+
+_NOT_SENTENCES = frozenset(
+    {".rs3", ".rs4", ".dis", ".rsd", ".rels", ".tmx", ".xml", ".html", ".json", ".jsonl"}
+)
+Text = str | Sentence | Labelled
+
+
+def is_plain(path: Path) -> bool:
+    return not is_conllu(path) and not has_roles(path)
+
+
+def read_sentences(
+    path: Path, lang: str, *, tokenized: bool = False, words: Path | None = None, document: bool = False
+) -> Iterator[Labelled]:
+    """Stream a file's sentences, with any roles that it has.
+
+    Plain text has a sentence a line, unless it is a `document`, which is split into sentences.
+    """
+    if has_roles(path):
+        return read_roles(path, words=words)
+    if is_conllu(path):
+        return map(Labelled, read_conllu(path))
+    if path.suffix.lower() in _NOT_SENTENCES:
+        raise InputError(
+            f"a {path.suffix} file cannot be read here; give plain text, CoNLL-U or a role file", path
+        )
+    lines = read_lines(path)
+    if document:
+        text = read_text(path)
+        lines = (text[start:end] for start, end in split_sentences(text, lang))
+    return (as_labelled(line, lang, tokenized=tokenized) for line in lines)
+
+
+def as_labelled(text: Text, lang: str, *, tokenized: bool = False) -> Labelled:
+    if isinstance(text, str):
+        text = sentence_of(text, lang, tokenized=tokenized)
+    return Labelled(text) if isinstance(text, Sentence) else text
+
+
+def listed(texts: Iterable[Text]) -> Iterable[Text]:
+    """A Python caller's sentences. A bare string is refused, since it would be read a letter at a time."""
+    if isinstance(texts, str):
+        raise InputError("a string where a list of sentences is due; put it in a list")
+    return texts
+
+
+def paired(sources: Iterable[Text], targets: Iterable[Text]) -> Iterator[tuple[Text, Text]]:
+    for number, (source, target) in enumerate(zip_longest(listed(sources), listed(targets)), 1):
+        if source is None or target is None:
+            raise InputError(f"sentence {number:,} has no counterpart; give as many sources as targets")
+        yield source, target
