@@ -49,7 +49,7 @@ def read_example(element: Element, roleset: str, counts: Counter[str]) -> Labell
     tokens = (element.findtext("text") or "").split()
     coindexed = any(_NULL.fullmatch(token) for token in tokens)
     words = _clean(tokens, coindexed)
-    shifted = [0, *accumulate(not _NULL.fullmatch(token) for token in tokens)]
+    shifted = list(accumulate((not _NULL.fullmatch(token) for token in tokens), initial=0))
 
     def locate(text: list[str], first: str, last: str) -> Span | None:
         stated = None
