@@ -10,8 +10,6 @@ from filters.wordlists import WordLists
 from perenos_core.sentence import Span, Word
 from perenos_core.spelling import fold, is_punctuation
 
-DOUBT = 0.2
-"""The filters that rest on a tendency overrule only a decision with a greater chance of being wrong."""
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\u2029")
 _JOINERS = frozenset("-'.,:/_@")
 _LONGEST_ENTRY = 3
@@ -31,6 +29,8 @@ class Cuts:
     """The same, with the parts of a same-unit counted as one."""
     chances: Sequence[float]
     """The probability that an EDU starts at each word."""
+    doubt: float
+    """The filters that rest on a tendency overrule only a decision with a greater chance of being wrong."""
     starts: list[bool]
     lists: WordLists
 
@@ -43,7 +43,7 @@ class Cuts:
 
     def doubtful(self, *, starts: bool) -> list[int]:
         """The words at which an EDU doubtfully starts, or doubtfully does not."""
-        unsure = (at for at, chance in enumerate(self.chances) if DOUBT < chance < 1 - DOUBT)
+        unsure = (at for at, chance in enumerate(self.chances) if self.doubt < chance < 1 - self.doubt)
         return [at for at in unsure if at and self.starts[at] == starts]
 
     def opens_with(self, name: str, at: int) -> bool:
@@ -69,7 +69,7 @@ def _has_predicate(words: Sequence[Word]) -> bool:
     return any(word.upos in ("VERB", "AUX") or word.feature("Variant") == "Short" for word in words)
 
 
-@DISCOURSE_FILTERS.add("default", "russian", lists=["coordinators", "discourse-prepositions"])
+@DISCOURSE_FILTERS.add("default", "russian", lists=["discourse-prepositions"])
 def nominalisation(cuts: Cuts) -> Decisions:
     """An English verb became a noun, so its clause is now a phrase of its neighbour.
 

@@ -3,66 +3,29 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, cast, get_args
 
 from eval.trees import Scores, score_tables, score_trees
 from filters.change import Change
-from filters.discourse import DISCOURSE_FILTERS
-from filters.wordlists import WordLists
 from perenos.views.tree_report import TreeReport
-from perenos_core.encoder.checkpoint import BASE
-from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, write_whole
-from perenos_core.languages import language_code
-from perenos_core.progress import task
-from perenos_core.syntax import load_syntax
+from perenos_core.progress import log, task
 from perenos_core.table import Table
-from projection.align.aligners import load_aligner
 from projection.align.links import Link
 from projection.align.pharaoh import format_links
 from projection.outputs import rejected_header, rejected_rows, write_run
+from projection.settings import Settings
 from projection.trees.inputs import Inputs, TreePair
-from projection.trees.network import load_network
-from projection.trees.projector import Mode, Projected, Refused, TreeProjector
+from projection.trees.projector import Projected, Refused, TreeProjector
 from projection.trees.text import count_words
 from rst.formats import write_document
 from rst.tree import UNKNOWN, Document
 
 _REPORTS = ("rejected.tsv", "report.html", "run.json")
-
-
-@dataclass(frozen=True, kw_only=True)
-class TreeSettings:
-    """The options that `project_tree` and `project_trees` take."""
-
-    mode: str = "balanced"
-    lang: str = "ru"
-    filters: str = "default"
-    without: Sequence[str] = ()
-    word_lists: str | Path | None = None
-    syntax: str = "auto"
-    aligner: str = "learned"
-    aligner_model: str | Path | None = None
-    tree_model: str | Path = "auto"
-    """`auto` for the shipped network where it fits, `none` for rules alone, or a network's folder."""
-    encoder: str = BASE
-    device: str = "auto"
-
-    def load(self) -> TreeProjector:
-        mode, lang = self.mode.lower(), language_code(self.lang)
-        if mode not in get_args(Mode):
-            raise InputError(f"unknown mode {self.mode!r}; use {' or '.join(get_args(Mode))}")
-        lists = WordLists(lang, Path(self.word_lists) if self.word_lists else None)
-        filters = DISCOURSE_FILTERS.select(self.filters, self.without, lists)
-        syntax, encoder = load_syntax(self.syntax, lang), Encoder(self.encoder, device=self.device)
-        aligner = load_aligner(
-            self.aligner, encoder, model=Path(self.aligner_model) if self.aligner_model else None
-        )
-        network = load_network(self.tree_model, encoder.checkpoint, lang, syntax.name, self.aligner)
-        return TreeProjector(encoder, aligner, syntax, network, lists, filters, lang, cast(Mode, mode))
+_SHOWN_SETTINGS = ("lang", "word_lists", "aligner", "aligner_model", "encoder")
+_NAMED = 20
 
 
 @dataclass
@@ -81,32 +44,29 @@ class TreeRun:
     seconds: float = 0.0
 
 
-def project_tree(source: Document, target: str | Sequence[str], **settings: Any) -> Projected:
-    """Project one tree onto a text, or onto a list of its EDUs. The settings are those of `TreeSettings`.
-
-    For many trees, call `TreeSettings(...).load()` once and its `project` for each.
-    """
+def project_tree(
+    source: Document, target: str | Sequence[str], settings: Settings | None = None
+) -> Projected:
+    """Project one tree onto a text, or onto a list of its EDUs. For many, load a `TreeProjector` once."""
     edus = target if isinstance(target, str) else Document.of_edus(source.name, filter(str.strip, target))
-    return TreeSettings(**settings).load().project(source, edus)
+    return TreeProjector.load(settings).project(source, edus)
 
 
 def project_trees(
     source: str | Path,
     target: str | Path,
     out: str | Path,
+    settings: Settings | None = None,
     *,
     edus: bool = False,
     gold: str | Path | None = None,
-    **settings: Any,
 ) -> TreeRun:
-    """Project a file or folder of trees into `out`. The settings are those of `TreeSettings`."""
-    started, out, chosen = time.monotonic(), Path(out), TreeSettings(**settings)
+    """Project a file or folder of trees into the folder `out`. With `edus`, the target's own are kept."""
+    started, out, settings = time.monotonic(), Path(out), settings or Settings()
     inputs = Inputs(Path(source), Path(target), edus=edus, gold=gold)
     names = [f"{name}{suffix}" for name in inputs.names for suffix in (".rs3", ".links.txt")]
-    if out.exists() and not out.is_dir():
-        raise InputError("a file stands where the output folder should go; choose another --out", out)
     refuse_overwrite((out / name for name in [*names, *_REPORTS]), inputs.files)
-    projector, report, run = chosen.load(), TreeReport(), TreeRun(unpaired=inputs.unpaired)
+    projector, report, run = TreeProjector.load(settings), TreeReport(), TreeRun(unpaired=inputs.unpaired)
     run.counts.update({"documents": 0, "refused": 0, "unpaired": len(inputs.unpaired)})
     run.changes.update(dict.fromkeys((each.name for each in projector.filters), 0))
     predicted = []
@@ -124,9 +84,7 @@ def project_trees(
     if predicted:
         run.scores = score_trees(list(inputs.gold.values()), predicted)
         run.tables = score_tables(run.scores)
-    described = asdict(chosen) | {"edus": edus, "syntax": projector.syntax.name}
-    described["filters"] = ",".join(each.name for each in projector.filters) or "none"
-    described["tree_model"] = chosen.tree_model if projector.network else "none"
+    described = _describe(settings, projector) | {"edus": edus}
     report.write(
         out / "report.html", settings=described, counts=run.counts, filters=run.changes, tables=run.tables
     )
@@ -142,7 +100,31 @@ def project_trees(
         scores=run.scores.as_dict() if run.scores else {},
         timings={"seconds": round(run.seconds, 2)},
     )
+    _tell(run)
     return run
+
+
+def _describe(settings: Settings, projector: TreeProjector) -> dict[str, object]:
+    """The settings that bear on trees, as they were resolved."""
+    return {name: getattr(settings, name) for name in _SHOWN_SETTINGS} | {
+        "mode": projector.mode,
+        "syntax": projector.syntax.name,
+        "filters": ",".join(each.name for each in projector.filters) or "none",
+        "target_model": (settings.target_model or "shipped") if projector.network else "none",
+        "device": projector.encoder.device.type,
+    }
+
+
+def _tell(run: TreeRun) -> None:
+    """Name the documents that got no tree. If none got one, the job has failed."""
+    reasons = [*run.refused.values(), *run.unpaired.values()]
+    if not run.counts["documents"]:
+        others = f" ({len(reasons) - 1:,} more are in rejected.tsv)" if len(reasons) > 1 else ""
+        raise InputError(reasons[0] + others)
+    for reason in reasons[:_NAMED]:
+        log.warning("Skipped %s", reason)
+    if len(reasons) > _NAMED:
+        log.warning("Skipped %d more documents; rejected.tsv names them.", len(reasons) - _NAMED)
 
 
 def _project_pair(

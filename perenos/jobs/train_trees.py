@@ -4,11 +4,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from eval.tree_projection import gather_split, headline
-from perenos.jobs.project_trees import TreeSettings
-from perenos_core.encoder.checkpoint import BASE
+from perenos_core.encoder import BASE
 from perenos_core.model_files import Card, ModelFile
 from perenos_core.training import Schedule
+from projection.settings import Settings
 from projection.trees.network import KIND
+from projection.trees.projector import TreeProjector
 from projection.trees.training import Example, train_network
 
 
@@ -17,7 +18,9 @@ def train_projector(
 ) -> Card:
     """Train on the training documents of GUM 9.1 and RRG, choose the epoch on dev, and save to a folder."""
     schedule = Schedule(epochs, learning_rate=3e-3, weight_decay=0.05)
-    projector = TreeSettings(tree_model="none", encoder=encoder, aligner_model=aligner_model).load()
+    projector = TreeProjector.load(
+        Settings(target_model="none", encoder=encoder, aligner_model=aligner_model)
+    )
     Path(out).mkdir(parents=True, exist_ok=True)
     train = [Example.of(*gathered) for gathered in gather_split("train", projector)]
     dev = list(gather_split("dev", projector))

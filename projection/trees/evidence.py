@@ -14,6 +14,8 @@ from rst.tree import Document
 
 NO_EDU = -1
 _PUNCTUATION_WEIGHT = 0.2
+# A sentence this long, with this few links a word, is the translator's own.
+_LEAST_ADDED_WORDS, _MOST_ADDED_LINKS = 4, 0.15
 # What it costs to pass to another EDU, in links.
 _AT_SENTENCE, _AT_MARK, _AT_WORD, _BEFORE_CLOSING_MARK, _OUT_OF_ORDER = -0.3, 0.15, 0.8, 50.0, 0.5
 
@@ -88,6 +90,11 @@ class Evidence:
         for block in self.paired_blocks:
             first, mass = self.mass(block)
             edus[slice(*block.target)] = first + best_assignment(mass, costs[slice(*block.target)])
+        weights = np.bincount(self.links.target, self.links.weight, len(edus))
+        for words in (slice(*sentence) for sentence in self.target.sentences):
+            linked = weights[words][~self.is_mark[words]]
+            if len(linked) >= _LEAST_ADDED_WORDS and linked.mean() < _MOST_ADDED_LINKS:
+                edus[words] = NO_EDU
         return edus
 
     def sentences_of(self, edus: Sequence[Span]) -> list[int]:
@@ -102,7 +109,9 @@ class Evidence:
         for block in self.paired_blocks:
             first, mass = self.mass(block)
             # Unlinked words count a little for the EDU that they were assigned to.
-            mass[np.arange(len(mass)), self.assignment[slice(*block.target)] - first] += 0.1
+            assigned = self.assignment[slice(*block.target)]
+            mass[np.arange(len(mass)), np.maximum(0, assigned - first)] += 0.1
+            mass[assigned == NO_EDU] = 0
             for word, edu in np.argwhere(mass).tolist():
                 shares = found[owners[block.target.start + word]]
                 shares[first + edu] = shares.get(first + edu, 0.0) + mass[word, edu]

@@ -76,7 +76,7 @@ class Inputs:
             )
         self.names = [place.name for place, _ in self._pairs.values()]
         self.unpaired = {
-            place.name: f"{place.name} has no {partner} of that name in {where}"
+            place.name: f"{place.name}: no {partner} of that name in {where}"
             for places, partner, where in ((sources, "translation", target), (targets, "source", source))
             for key, place in places.items()
             if key not in self._pairs

@@ -14,6 +14,7 @@ from perenos_core.errors import InputError
 from perenos_core.model_files import ModelFile
 from perenos_core.progress import log
 from perenos_core.sentence import Span
+from projection.settings import Settings
 from projection.trees.features import N_JOIN_NUMBERS, N_SYMBOLS, N_WORD_NUMBERS, Features
 from projection.trees.structure import Join
 from rst.tree import Label, Nuclearity
@@ -99,23 +100,20 @@ class TreeNetwork(nn.Module):
         return own, own.detach().log_softmax(-1) / 2 + self.join(functional.gelu(self.weigh(told)))
 
 
-def load_network(
-    choice: str | Path, checkpoint: Checkpoint, lang: str, syntax: str, aligner: str
-) -> TreeNetwork | None:
-    """`none`, a folder, or `auto`: the shipped network if it was trained with this run's parts, else none."""
-    if str(choice).lower() == "none":
+def load_network(settings: Settings, checkpoint: Checkpoint, syntax: str) -> TreeNetwork | None:
+    """The network that the settings name, or else the shipped one if it was trained with this run's parts."""
+    if str(settings.target_model).lower() == "none":
         return None
-    automatic = str(choice).lower() == "auto"
-    folder = SHIPPED if automatic else Path(choice)
+    folder = Path(settings.target_model or SHIPPED)
     described = ModelFile.read(folder, KIND)
     config = NetworkConfig(**described.config)
-    fits = (config.lang, config.syntax, "learned") == (lang, syntax, aligner.lower())
+    fits = (config.lang, config.syntax, "learned") == (settings.lang, syntax, settings.aligner)
     needs = f"--lang {config.lang}, --syntax {config.syntax}, the learned aligner and {described.encoder}"
-    if automatic and not (fits and checkpoint.digest == described.encoder_digest):
+    if not settings.target_model and not (fits and checkpoint.digest == described.encoder_digest):
         log.info("Projecting trees by links and rules alone: the network needs %s.", needs)
         return None
     if not fits:
-        raise InputError(f"this network needs {needs}; use those, or --tree-model none", folder)
+        raise InputError(f"this network needs {needs}; use those, or --target-model none", folder)
     network = TreeNetwork(config)
     described.load_weights(folder, network, checkpoint)
     return network

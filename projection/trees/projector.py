@@ -2,42 +2,45 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import torch
 
 from filters.change import Change
-from filters.discourse import DiscourseRule
+from filters.discourse import DISCOURSE_FILTERS, DiscourseRule
 from filters.registry import Filter
 from filters.wordlists import WordLists
 from perenos_core.encoder.model import Encoder
 from perenos_core.encoder.pieces import windows
 from perenos_core.errors import InputError
+from perenos_core.languages import check_script
 from perenos_core.sentence import Sentence, Span
-from perenos_core.syntax import Syntax
-from projection.align.aligners import Aligner
+from perenos_core.syntax import Syntax, load_syntax
+from projection.align.aligners import Aligner, load_aligner
 from projection.align.sentences import LAYER, align_encoded
 from projection.align.stored import stored
+from projection.settings import Mode, Settings
 from projection.trees import building
 from projection.trees.building import Choice
 from projection.trees.evidence import Evidence
 from projection.trees.features import Features, word_features
 from projection.trees.linking import link_words
-from projection.trees.network import TreeNetwork
-from projection.trees.segments import chances_by_links, find_edus
+from projection.trees.network import TreeNetwork, load_network
+from projection.trees.segments import NETWORK_DOUBT, RULE_DOUBT, chances_by_links, find_edus
 from projection.trees.structure import Structure
 from projection.trees.text import Text, read_words
 from rst.tree import UNKNOWN, Document, Node
 from rst.treebanks import is_masked
 
-Mode = Literal["precise", "balanced"]
 MAX_WORDS = 400_000
 """In one document, counting punctuation."""
 VERIFIED = 0.8
 """In `precise` mode, a relation keeps its name if it is the source's and at least this likely."""
 _WINDOW_WORDS = 3_000
 _SHOWN_CHARACTERS = 200
+_SAMPLED_WORDS = 500
 
 
 class Refused(InputError):
@@ -62,6 +65,21 @@ class TreeProjector:
     lang: str = "ru"
     mode: Mode = "balanced"
 
+    @classmethod
+    def load(cls, settings: Settings | None = None) -> Self:
+        """For trees, `target_model` is a network's folder, or `none` for links and rules alone."""
+        settings = settings or Settings()
+        lists = WordLists(settings.lang, Path(settings.word_lists) if settings.word_lists else None)
+        filters = DISCOURSE_FILTERS.select(settings.filters, settings.without, lists)
+        syntax = load_syntax(settings.syntax, settings.lang)
+        encoder = Encoder(settings.encoder, device=settings.device)
+        model = Path(settings.aligner_model) if settings.aligner_model else None
+        aligner = load_aligner(settings.aligner, encoder, model=model)
+        network = load_network(settings, encoder.checkpoint, syntax.name)
+        return cls(
+            encoder, aligner, syntax, network, lists, filters, settings.lang, settings.mode or "balanced"
+        )
+
     def project(self, source: Document, target: str | Document) -> Projected:
         """A target that is a document keeps its EDUs."""
         return self.build(*self.gather(source, target), given=not isinstance(target, str))
@@ -73,7 +91,7 @@ class TreeProjector:
             right = read_words(target, self.lang)
         else:
             right = read_words(target.text, self.lang, [edu.start for edu in target.edus()])
-        _check_sizes(source, left, right)
+        _check(source, left, right, self.lang)
         layers = [LAYER, *self.aligner.layers]
         with (
             stored(self.encoder, left.sentence_words(), layers) as left_states,
@@ -100,13 +118,11 @@ class TreeProjector:
             _read(self.network, evidence, states) if self.network else (None, chances_by_links(evidence))
         )
         if given:
-            edus, chances = (
-                list(map(Span, target.cuts, [*target.cuts[1:], len(target.words)])),
-                np.zeros(len(chances)),
-            )
+            edus, chances = target.edus, np.zeros(len(chances))
             chances[target.cuts] = 1
         else:
-            edus, changes = find_edus(evidence, chances, self.filters, self.lists)
+            doubt = NETWORK_DOUBT if self.network else RULE_DOUBT
+            edus, changes = find_edus(evidence, chances, doubt, self.filters, self.lists)
         structure = Structure(evidence.tree, evidence.overlaps(edus))
         if self.network and read is not None:
             choices = building.choose_by_network(evidence, edus, structure, self.network, read)
@@ -160,7 +176,7 @@ def _shown(text: str, span: Span) -> str:
     return f"{text[span.start : span.start + half]} … {text[span.end - half : span.end]}"
 
 
-def _check_sizes(source: Document, left: Text, right: Text) -> None:
+def _check(source: Document, left: Text, right: Text, lang: str) -> None:
     if is_masked(source.text):
         raise Refused(f"{source.name}: the source has underscores for text; restore its words first")
     for side, text in (("source", left), ("target", right)):
@@ -169,6 +185,12 @@ def _check_sizes(source: Document, left: Text, right: Text) -> None:
         if len(text.words) > MAX_WORDS:
             found = f"the {side} has {len(text.words):,} words and marks"
             raise Refused(f"{source.name}: {found}, and the limit is {MAX_WORDS:,}; split the document")
+    try:
+        # Spread over the whole text, so that a preface in another alphabet does not decide.
+        words = right.words[:: 1 + len(right.words) // _SAMPLED_WORDS]
+        check_script(words, lang, Path(source.name), "check the target, or name its language with --lang")
+    except InputError as error:
+        raise Refused(f"{source.name}: not a translation into {lang}: {error.message}") from error
 
 
 def _read(network: TreeNetwork, evidence: Evidence, states: torch.Tensor) -> tuple[torch.Tensor, np.ndarray]:

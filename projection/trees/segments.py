@@ -13,6 +13,8 @@ from projection.trees.evidence import NO_EDU, Evidence
 from projection.trees.structure import source_arcs
 from rst.tree import SAME_UNIT
 
+NETWORK_DOUBT, RULE_DOUBT = 0.4, 0.06
+"""The network is right more often than the filters, so they overrule it only where it is torn."""
 _CONTEXT_WORDS = 4
 
 
@@ -22,11 +24,11 @@ def chances_by_links(evidence: Evidence) -> np.ndarray:
     changes = (np.diff(edus, prepend=NO_EDU) != 0) | (opens & (edus == NO_EDU))
     marked = evidence.is_mark | np.roll(evidence.is_mark, 1)
     kinds = [changes & opens, changes & marked, changes, marked]
-    chances: np.ndarray = np.select(kinds, [0.99, 0.95, 0.65, 0.21], 0.002) * evidence.may_start
+    chances: np.ndarray = np.select(kinds, [0.99, 0.95, 0.65, 0.08], 0.002) * evidence.may_start
     return chances
 
 
-def _cuts(evidence: Evidence, chances: np.ndarray, lists: WordLists) -> Cuts:
+def _cuts(evidence: Evidence, chances: np.ndarray, doubt: float, lists: WordLists) -> Cuts:
     text, starts, units = evidence.target.text, evidence.target.starts, {}
     for edu, arc in sorted(source_arcs(evidence.tree).items()):
         if arc.relation.lower() == SAME_UNIT:
@@ -36,14 +38,18 @@ def _cuts(evidence: Evidence, chances: np.ndarray, lists: WordLists) -> Cuts:
     sources = evidence.assignment.tolist()
     decisions = [True, *((chances > 0.5) & evidence.may_start)[1:].tolist()]
     in_units = [units.get(edu, edu) for edu in sources]
-    return Cuts(evidence.words, spaces, sources, in_units, chances.tolist(), decisions, lists)
+    return Cuts(evidence.words, spaces, sources, in_units, chances.tolist(), doubt, decisions, lists)
 
 
 def find_edus(
-    evidence: Evidence, chances: np.ndarray, filters: Sequence[Filter[DiscourseRule]], lists: WordLists
+    evidence: Evidence,
+    chances: np.ndarray,
+    doubt: float,
+    filters: Sequence[Filter[DiscourseRule]],
+    lists: WordLists,
 ) -> tuple[list[Span], list[Change]]:
     """The EDUs, in words, and what the filters did to them."""
-    cuts, target, changes = _cuts(evidence, chances, lists), evidence.target, []
+    cuts, target, changes = _cuts(evidence, chances, doubt, lists), evidence.target, []
     for each in filters:
         for at, starts in each.rule(cuts):
             if at and cuts.starts[at] != starts:

@@ -4,8 +4,9 @@ The source tree is read as arcs between EDUs. Each target EDU takes over the arc
 that it translates, and neighbours are then joined in the order in which the source joined them.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from math import inf
 from typing import Literal, NamedTuple
 
@@ -16,8 +17,9 @@ Kind = Literal["carried", "swapped", "indirect", "split", "interrupted", "added"
 """How a join came about. Only the first three have a relation of the source."""
 Overlaps = Sequence[Mapping[int, float]]
 """For each target EDU, how many of its words each source EDU accounts for."""
-_LEAST_OVERLAP = 0.3
-_LEAST_CLAIM = 0.3
+# In links: what a target EDU needs to own a source EDU, and to own a further one.
+_LEAST_OVERLAP, _LEAST_FURTHER = 0.3, 0.8
+_LEAST_CLAIM = 0.1
 # A source arc's level is its node's number of EDUs, so these come before any of them.
 _SPLIT_LEVEL, _INTERRUPTED_LEVEL, _ADDED_LEVEL = 1.0, 1.2, 1.5
 
@@ -82,6 +84,8 @@ def _owners(overlaps: Overlaps) -> dict[int, int]:
         for source, share in shares.items():
             if share > (overlaps[owners[source]][source] if source in owners else _LEAST_OVERLAP):
                 owners[source] = target
+    most = [min(_LEAST_FURTHER, max(shares.values(), default=0)) for shares in overlaps]
+    owners = {source: target for source, target in owners.items() if overlaps[target][source] >= most[target]}
     # An EDU left with nothing takes a source EDU that has no owner, or that its owner can spare.
     counts = Counter(owners.values())
     for target, shares in enumerate(overlaps):
@@ -97,16 +101,36 @@ def _owners(overlaps: Overlaps) -> dict[int, int]:
     return owners
 
 
+def _outweighed(arcs: Mapping[int, Arc], owners: Mapping[int, int], overlaps: Overlaps) -> set[int]:
+    """Where the source EDUs of one target EDU hang from different places, the largest decides where it hangs."""
+    exits = defaultdict(list)
+    for source, target in owners.items():
+        if source not in arcs or owners.get(arcs[source].head) != target:
+            exits[target].append(source)
+    highest = {target: min(sources, key=partial(_rank, arcs)) for target, sources in exits.items()}
+    return {
+        source
+        for target, source in highest.items()
+        if any(overlaps[target][other] > overlaps[target][source] for other in exits[target])
+    }
+
+
+def _rank(arcs: Mapping[int, Arc], edu: int) -> tuple[float, int]:
+    """Sorts the highest EDU first."""
+    return -arcs[edu].level if edu in arcs else -inf, edu
+
+
 class Structure:
     """Arcs between the target's EDUs, and the binary tree that they give."""
 
     def __init__(self, tree: Document, overlaps: Overlaps) -> None:
         self.overlaps, self.owners = overlaps, _owners(overlaps)
-        self.vanished = [source for source in range(len(tree.edus())) if source not in self.owners]
-        arcs = source_arcs(tree, set(self.vanished))
+        gone = set(range(len(tree.edus()))) - self.owners.keys()
+        gone |= _outweighed(source_arcs(tree, gone), self.owners, overlaps)
+        arcs = source_arcs(tree, gone)
         self.owned: list[list[int]] = [[] for _ in overlaps]
         """The source EDUs that each target EDU translates the most of, highest first."""
-        for source in sorted(self.owners, key=lambda edu: (-arcs[edu].level if edu in arcs else -inf, edu)):
+        for source in sorted(self.owners.keys() - gone, key=partial(_rank, arcs)):
             self.owned[self.owners[source]].append(source)
         self.anchors = [
             sources[0] if sources else max(shares, key=shares.__getitem__, default=None)

@@ -30,6 +30,11 @@ class Text:
     cuts: list[int]
     """The words at which the user's EDUs start; only the first word if none were given."""
 
+    @property
+    def edus(self) -> list[Span]:
+        """The user's EDUs, in words."""
+        return [Span(*pair) for pair in pairwise([*self.cuts, len(self.words)])]
+
     def sentence_words(self) -> list[list[str]]:
         return [self.words[start:end] for start, end in self.sentences]
 
@@ -103,3 +108,8 @@ def may_start(text: Text) -> list[bool]:
         not after_opening and (opening or (word not in _CLOSING and word not in '"“'))
         for word, opening, after_opening in zip(text.words, opens, [False, *opens], strict=False)
     ]
+
+
+def count_words(text: str) -> int:
+    """Runs of non-space characters that are not punctuation alone."""
+    return sum(any(map(str.isalnum, run)) for run in text.split())
