@@ -8,13 +8,12 @@ from perenos_core.sentence import Sentence, Span
 from srl.frames import Roleset, english_rolesets, russian_rolesets
 from srl.heads import head_of
 from srl.roles import Argument, Labelled, Predicate, is_core
-from srl.rolesets.assignment import assign
 from srl.rolesets.forms import Verb, form_of
 from srl.rolesets.lexicon import Candidate, Lexicon
 from srl.rolesets.meanings import Reader, modifier_concepts, modifier_for
 from srl.rolesets.modals import NOT_PREDICATES, settle_modals
 from srl.rolesets.notes import Note
-from srl.rolesets.scoring import Participant, role_scores, sense_score
+from srl.rolesets.scoring import Participant, best_roles, is_borne_out
 from srl.rolesets.senses import Sense, english_sense, russian_sense
 from srl.rolesets.weights import Weights
 
@@ -72,8 +71,7 @@ class RussianRolesets:
         participants: dict[Verb, dict[int, Participant]] = {}
         choices = []
         for candidate in self._lexicon.candidates(sentence, predicate.word):
-            # A prefix may change the meaning, so it is passed over only where English shows that it does not.
-            if candidate.kinship == "prefix" and predicate.roleset not in candidate.roleset.links:
+            if not is_borne_out(candidate, self._sense(candidate.roleset.id), english):
                 continue
             if candidate.verb not in participants:
                 participants[candidate.verb] = _participants(sentence, predicate, candidate.verb, english)
@@ -98,13 +96,10 @@ class RussianRolesets:
     ) -> _Choice:
         sense = self._sense(candidate.roleset.id)
         places = [place for place in participants if not _in_phrase(predicate.arguments[place], candidate)]
-        table = role_scores(
-            [participants[place] for place in places], candidate.verb, sense, english, self.weights
+        score, labels = best_roles(
+            [participants[place] for place in places], candidate, sense, english, self.weights
         )
-        pairs, labels = assign(table), list(sense.roles)
-        filled = sum(table[row][column] for row, column in pairs.items())
-        score = sense_score(candidate, sense, english, self.weights) + self.weights.arguments * filled
-        return _Choice(score, candidate, participants, {places[row]: labels[at] for row, at in pairs.items()})
+        return _Choice(score, candidate, participants, {places[row]: label for row, label in labels.items()})
 
 
 def _in_phrase(argument: Argument, candidate: Candidate) -> bool:
@@ -131,7 +126,7 @@ def _participants(
 
 
 def _renamed(predicate: Predicate, choice: _Choice, notes: list[Note]) -> tuple[Argument, ...]:
-    """A numbered argument that the roleset has no room for becomes a modifier if it can, and is dropped if not."""
+    """A numbered argument with no room in the roleset becomes a modifier if it can, or is dropped."""
     names: dict[int, str | None] = dict(choice.labels)
     for place, participant in choice.participants.items():
         if _in_phrase(predicate.arguments[place], choice.candidate):

@@ -118,13 +118,13 @@ def _marked(sentence: Sentence, verb: Verb, head: int, span: Span) -> dict[str, 
     pos = found[0].pos if found else None
     if pos == "INFN":
         return {"infinitive": 1.0}
-    if pos in ("VERB", "GRND", "PRED") or (first in _SUBORDINATORS and len(before) > 1):
+    if pos in ("VERB", "GRND") or (first in _SUBORDINATORS and len(before) > 1):
         return {"clause": 1.0}
     if first in _markers() and not first.isascii():
         return {first: 1.0}
     if pos in ("ADJS", "PRTS", "COMP"):
         return {"adjective": 1.0, "adverb": 1.0}
-    if word.upos == "ADV" and any(reading.pos == "ADVB" for reading in found):
+    if pos in ("ADVB", "PRED") or (word.upos == "ADV" and any(reading.pos == "ADVB" for reading in found)):
         return {"adverb": 1.0}
     return _bare(sentence, verb, head, span, cases)
 
@@ -161,7 +161,7 @@ def _bare(sentence: Sentence, verb: Verb, head: int, span: Span, cases: dict[str
         for one in sentence.words[span.start : head + 1]
     )
     # The genitive stands in for both after a numeral or a negation, and is many verbs' object.
-    subject = nominative * (1.0 if counted or _agrees(word, verb.reading) else 0.25)
+    subject = nominative * (1.0 if counted or _agrees(word, verb.reading, len(span.indices) > 2) else 0.1)
     subject += genitive * (1.0 if counted else 0.15)
     object_ = accusative * (1.0 if verb.takes_object else 0.1) + genitive * 0.5
     odds = {
@@ -176,10 +176,10 @@ def _bare(sentence: Sentence, verb: Verb, head: int, span: Span, cases: dict[str
     return {marker: odd for marker, odd in odds.items() if odd} or {"adverb": 1.0}
 
 
-def _agrees(word: Word, verb: Reading) -> bool:
+def _agrees(word: Word, verb: Reading, may_be_several: bool) -> bool:
     nominatives = [reading for reading in readings(word.form) if reading.case == "Nom"]
     return not nominatives or any(
-        verb.number in (None, "Plur", reading.number)
+        (verb.number in (None, reading.number) or (verb.number == "Plur" and may_be_several))
         and (verb.gender is None or reading.gender in (None, verb.gender))
         and verb.person in (None, reading.person or "3")
         for reading in nominatives

@@ -47,6 +47,10 @@ def _parts(alias: str) -> tuple[str, ...]:
     return tuple(map(fold, re.split("[_ ]+", alias)))
 
 
+def _is_telling(form: str) -> bool:
+    return any(one.pos in ("NOUN", "INFN") or one.lemma == "себя" for one in readings(form)[:1])
+
+
 def _aspect_stem(lemma: str) -> str:
     """What the two verbs of a suffixal aspect pair share, as do добавить and добавлять."""
     return _ASPECT_SUFFIX.sub("", lemma).translate(_ALTERNATIONS)
@@ -61,11 +65,10 @@ class Lexicon:
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         self._phrases: dict[str, list[tuple[Roleset, tuple[str, ...]]]] = defaultdict(list)
         for roleset in rolesets:
-            for parts in sorted(
-                {_parts(headword(roleset)), *(_parts(alias.lemma) for alias in roleset.aliases)}
-            ):
-                for part in parts if len(parts) > 1 else ():
-                    self._phrases[part].append((roleset, tuple(other for other in parts if other != part)))
+            phrases = [parts for alias in roleset.aliases if len(parts := _parts(alias.lemma)) > 1]
+            for parts in phrases or ([_parts(headword(roleset))] if "_" in roleset.id else []):
+                for place, part in enumerate(parts):
+                    self._phrases[part].append((roleset, parts[:place] + parts[place + 1 :]))
             if "_" not in roleset.id:
                 self._in_file[roleset.file].append(roleset)
                 for lemma in sorted(verbs_of(roleset)):
@@ -87,22 +90,24 @@ class Lexicon:
             for lemma, verbal in verbs.items():
                 for candidate in search(sentence, lemma, Verb(index, verbal)):
                     candidates.setdefault(candidate.roleset.id, candidate)
-            if any(candidate.kinship != "phrase" for candidate in candidates.values()):
+            if any(not candidate.phrase for candidate in candidates.values()):
                 break
         return list(candidates.values())
 
     def _listed(self, sentence: Sentence, lemma: str, verb: Verb) -> Iterator[Candidate]:
         start = max(0, verb.word - _PHRASE_REACH)
-        near = list(enumerate(sentence.words[start : verb.word + _PHRASE_REACH + 1], start))
+        window = enumerate(sentence.words[start : verb.word + _PHRASE_REACH + 1], start)
+        near = {fold(word.form): index for index, word in window if index != verb.word}
         for key in dict.fromkeys([lemma, fold(sentence.words[verb.word].form)] if verb.reading else []):
             for roleset, others in self._phrases.get(key, ()):
-                places = {fold(word.form): index for index, word in near}
-                if all(other in places for other in others):
-                    yield Candidate(roleset, verb, "phrase", frozenset(places[other] for other in others))
+                if all(other in near for other in others):
+                    # A particle beside a verb, as in не стало, is seldom the set phrase.
+                    kinship: Kinship = "phrase" if any(map(_is_telling, others)) else "file"
+                    yield Candidate(roleset, verb, kinship, frozenset(near[other] for other in others))
         yield from self._with_file(lemma, verb, "alias", "file")
 
     def _derived(self, _: Sentence, lemma: str, verb: Verb) -> Iterator[Candidate]:
-        """The rolesets of a verb's aspect pair, of the verb whose passive it is, and of it without a prefix."""
+        """The rolesets of a verb's aspect pair, and of the verb without its -ся or its prefix."""
         if verb.reading is None:
             return
         plain = [lemma[:-2]] if verb.is_reflexive else []

@@ -13,11 +13,9 @@ from typing import Any
 from srl.frames import Role, Roleset
 
 Vector = Mapping[str, float]
-_THEME_WEIGHT = 0.6
-_LATER_MENTION_WEIGHT = 0.8
-_STOP_WORDS = frozenset(
-    "a an the of or and if to be is being etc e g in for by that which arg rare very".split()
-)  # noqa: SIM905
+_FIRST_WORD, _LATER_WORD, _THEME = 0.85, 0.6, 0.5
+"""How surely a word gives a role its meaning: before a description's first comma, after it, or in a link."""
+_STOP_WORD = re.compile("an?|the|of|or|and|if|to|be|being|is|etc|e|g|in|for|by|that|which|arg|rare|very")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|en|es|s|e|(?<=[^aeiou])t)$")
 _PERSON = re.compile(
     r"agent|person|party|\b(?!(?:oth|ov|und|aft|wat|contain|matt|mann|cov|ord|numb)er)\w+[eo]r\b"
@@ -44,7 +42,6 @@ class Meaning:
     """How surely it has each meaning of meanings.toml, from 0 to 1."""
     words: Vector
     """Its description, as a vector of unit length."""
-    themes: frozenset[str]
     is_person: bool
     """Whether it is described as a person, such as a "giver"."""
 
@@ -60,7 +57,9 @@ def best_shared(one: Vector, other: Vector) -> float:
 
 def stems(text: str) -> list[str]:
     """An English text's content words without their endings. "Giver" and "given" stay apart."""
-    return [_ENDING.sub("", word) for word in re.findall("[a-z]+", text.lower()) if word not in _STOP_WORDS]
+    return [
+        _ENDING.sub("", word) for word in re.findall("[a-z]+", text.lower()) if not _STOP_WORD.fullmatch(word)
+    ]
 
 
 @cache
@@ -98,9 +97,10 @@ class Reader:
         concepts = {}
         for name, pattern in _patterns().items():
             found = pattern.search(text)
-            described = 0.0 if not found else _LATER_MENTION_WEIGHT if "," in text[: found.start()] else 1.0
+            described = 0.0 if not found else _LATER_WORD if "," in text[: found.start()] else _FIRST_WORD
             tagged = _table()[name].get("tags", {}).get(role.function, 0.0)
-            if strength := max(described, tagged, _THEME_WEIGHT if pattern.search(themes) else 0.0):
+            linked = _THEME if pattern.search(themes) else 0.0
+            if strength := 1 - (1 - described) * (1 - tagged) * (1 - linked):
                 concepts[name] = strength
-        person = _PERSON.search(text) is not None
-        return Meaning(role.label, role.function, concepts, self.words(text), frozenset(role.themes), person)
+        person = _PERSON.search(text) is not None or (role.function == "PAG" and "thing" not in text)
+        return Meaning(role.label, role.function, concepts, self.words(text), person)

@@ -1,19 +1,21 @@
 """Russian PropBank 2023's modals: мочь is a predicate only for ability, and давай(те) never for "let's"."""
 
+import re
 from dataclasses import replace
 
 from perenos_core.sentence import Sentence, Span
-from perenos_core.spelling import fold
-from perenos_core.syntax.morphology import readings
+from perenos_core.spelling import fold, is_punctuation
+from perenos_core.syntax.morphology import Reading, readings
 from srl.heads import head_of
-from srl.roles import Argument, Labelled, Predicate
-from srl.rolesets.forms import Verb, form_of
+from srl.roles import Argument, Labelled, Predicate, is_core
+from srl.rolesets.forms import VERBAL, Verb, form_of
 from srl.rolesets.notes import Note
 
 ABILITY = "мочь.01"
 NOT_PREDICATES = frozenset({"мочь.03", "давай(те).09"})
 """Rolesets of the frame files for uses that are AM-MOD."""
 _HORTATIVES = frozenset({"давай", "давайте", "давай-ка", "давайте-ка"})
+_CAN = re.compile("с?мо(?:чь|гут?|г|гл[аои]|же(?:шь|те?|м))")
 _REACH = 6
 """How far after a modal its verb is looked for."""
 
@@ -24,7 +26,7 @@ def settle_modals(labelled: Labelled, notes: list[Note]) -> list[Predicate]:
     predicates = {predicate.word: predicate for predicate in labelled.predicates}
     for modal, word in enumerate(sentence.words):
         hortative = fold(word.form) in _HORTATIVES
-        if not hortative and not any(one.lemma in ("мочь", "смочь") for one in readings(word.form)[:1]):
+        if not hortative and not _CAN.fullmatch(fold(word.form)):
             continue
         verb = _governed(sentence, modal, hortative)
         own, main = predicates.get(modal), predicates.get(verb) if verb is not None else None
@@ -32,12 +34,14 @@ def settle_modals(labelled: Labelled, notes: list[Note]) -> list[Predicate]:
         if verb is None or known is None or (own and own.inventory == "rupb"):
             continue
         here, subject = Span(modal, modal + 1), _subject(sentence, modal, known)
-        if hortative and subject and readings(sentence.words[verb].form)[0].pos == "INFN":
+        if hortative and subject and any(one.pos == "INFN" for one in readings(sentence.words[verb].form)):
             continue  # Он давай кричать: "he started shouting".
         if not hortative and _is_ability(sentence, modal, verb, subject, own):
             predicates[modal] = _ability(sentence, modal, verb, subject, main, own or known)
-            action, before = ("relabelled", own.roleset) if own else ("added", ABILITY)
-            notes.append(Note(action, "мочь for ability is a predicate", before, "", here, ABILITY))
+            before = own.roleset if own else ABILITY
+            notes.append(
+                Note("relabelled" if own else "added", "мочь for ability", before, "", here, ABILITY)
+            )
             if main:
                 predicates[verb] = _without_modal(main, modal, notes)
             continue
@@ -50,27 +54,33 @@ def settle_modals(labelled: Labelled, notes: list[Note]) -> list[Predicate]:
 
 
 def _governed(sentence: Sentence, modal: int, hortative: bool) -> int | None:
-    """The infinitive after a modal or, after давай(те), a verb in the first person."""
+    """The infinitive after a modal or, after давай(те), an imperative or a verb in the first person."""
     for index in range(modal + 1, min(modal + 1 + _REACH, len(sentence.words))):
         form = sentence.words[index].form
         found = readings(form)
         if any(one.pos == "INFN" or (hortative and one.pos == "VERB" and one.person == "1") for one in found):
             return index
-        if hortative and any(one.mood == "Imp" and one.number == "Sing" for one in found[:1]):
+        if hortative and any(one.mood == "Imp" for one in found[:1]):
             return index
-        if form in ".,;:!?":
+        if is_punctuation(form):
             break
     return None
 
 
+def _reading(sentence: Sentence, modal: int) -> Reading:
+    """The modal as a verb: может is also a parenthetical word."""
+    found = readings(sentence.words[modal].form)
+    return next((reading for reading in found if reading.pos in VERBAL), found[0])
+
+
 def _subject(sentence: Sentence, modal: int, predicate: Predicate) -> Argument | None:
-    verb = Verb(modal, readings(sentence.words[modal].form)[0])
+    verb = Verb(modal, _reading(sentence, modal))
 
     def chance(argument: Argument) -> float:
         head = head_of(sentence, argument.extent) if argument.head is None else argument.head
         return form_of(sentence, verb, head, argument.extent).markers.get("subject", 0.0)
 
-    numbered = [one for one in predicate.arguments if one.role[1:].isdigit() and chance(one) > 0.6]
+    numbered = [one for one in predicate.arguments if is_core(one.role) and chance(one) > 0.6]
     return min(numbered, key=lambda argument: argument.role, default=None)
 
 
@@ -78,7 +88,7 @@ def _is_ability(
     sentence: Sentence, modal: int, verb: int, subject: Argument | None, own: Predicate | None
 ) -> bool:
     """Requests, conditionals and what may happen are modal; what someone can or cannot do is ability."""
-    reading = readings(sentence.words[modal].form)[0]
+    reading = _reading(sentence, modal)
     around = [fold(form) for form in sentence.forms[max(0, modal - 2) : verb + 1]]
     if own is not None and own.roleset.startswith(("able.", "manage.", "capable.", "unable.")):
         return True
