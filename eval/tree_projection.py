@@ -1,4 +1,4 @@
-"""Tree projection measured on GUM and RRG: its scores, its confidences, and a book made of their documents."""
+"""Tree projection measured on GUM and RRG: its scores and confidences, and a book of their documents."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -82,7 +82,7 @@ def _named(mode: str, comparisons: Sequence[Comparison]) -> list[Cell]:
 
 
 def bench_trees(projector: TreeProjector, data: Sequence[Gathered]) -> list[Table]:
-    """Scores with and without the network and the filters; then the modes, the confidences and the changes."""
+    """Scores with and without the network and the filters; then modes, confidences and changes."""
     variants = {
         "Default": projector,
         "No filters": replace(projector, filters=[]),

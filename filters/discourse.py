@@ -84,7 +84,7 @@ def nominalisation(cuts: Cuts) -> Decisions:
 
 @DISCOURSE_FILTERS.add("default", "russian", lists=["coordinators", "discourse-prepositions"])
 def collapsed_clause(cuts: Cuts) -> Decisions:
-    """Two English clauses became one: Russian would have set a second clause off with a mark or a conjunction.
+    """Two English clauses became one: Russian would set a second one off with a mark or a conjunction.
 
     [there is sugar] [added to the tea] is one EDU: [в чай добавляют сахар].
     """

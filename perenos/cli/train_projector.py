@@ -1,26 +1,25 @@
 """`perenos train-projector`."""
 
-from pathlib import Path
-from typing import Annotated
-
-import typer
+from dataclasses import replace
 
 from perenos.cli import options
 from perenos.cli.app import app
-from perenos.cli.printing import print_table
 from perenos_core.encoder import BASE
-from perenos_core.table import Table
 
 
 @app.command("train-projector")
 def train_projector(
-    out: Annotated[Path, typer.Option(help="The folder to write, for --target-model.")],
-    epochs: int = 7,
+    out: options.ModelOut,
+    epochs: options.Epochs = None,
+    seed: options.Seed = 1,
     encoder: options.EncoderName = BASE,
     aligner_model: options.AlignerModel = None,
 ) -> None:
     """Train the network that finds a translation's EDUs and joins, on GUM and RRG."""
     from perenos.jobs import train_trees
+    from projection.settings import Settings
 
-    card = train_trees.train_projector(out, epochs=epochs, encoder=encoder, aligner_model=aligner_model)
-    print_table(Table("Development documents", ["Measure", "F1"], list(card.scores.items())))
+    schedule = replace(train_trees.SCHEDULE, epochs=epochs or train_trees.SCHEDULE.epochs, seed=seed)
+    settings = Settings(encoder=encoder, aligner_model=aligner_model)
+    card = train_trees.train_projector(out, settings, schedule=schedule, command=options.command_line())
+    print(f"Wrote {out}. {card.summary}")

@@ -4,7 +4,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from eval.tree_projection import gather_split, headline
-from perenos_core.encoder import BASE
 from perenos_core.model_files import Card, ModelFile
 from perenos_core.training import Schedule
 from projection.settings import Settings
@@ -12,28 +11,22 @@ from projection.trees.network import KIND
 from projection.trees.projector import TreeProjector
 from projection.trees.training import Example, train_network
 
+SCHEDULE = Schedule(epochs=8, learning_rate=3e-3, weight_decay=0.05)
+_LICENCE = "Trained on CC BY 4.0 annotations; the texts' licences vary, and some are non-commercial"
+
 
 def train_projector(
-    out: str | Path, *, epochs: int = 7, encoder: str = BASE, aligner_model: str | Path | None = None
+    out: str | Path, settings: Settings | None = None, *, schedule: Schedule = SCHEDULE, command: str = ""
 ) -> Card:
     """Train on the training documents of GUM 9.1 and RRG, choose the epoch on dev, and save to a folder."""
-    schedule = Schedule(epochs, learning_rate=3e-3, weight_decay=0.05)
-    projector = TreeProjector.load(
-        Settings(target_model="none", encoder=encoder, aligner_model=aligner_model)
-    )
+    projector = TreeProjector.load(replace(settings or Settings(), target_model="none"))
     Path(out).mkdir(parents=True, exist_ok=True)
     train = [Example.of(*gathered) for gathered in gather_split("train", projector)]
     dev = list(gather_split("dev", projector))
     network = train_network(train, [Example.of(*gathered) for gathered in dev], schedule)
     scores = headline(replace(projector, network=network), dev)
-    options = [("--encoder", encoder if encoder != BASE else None), ("--aligner-model", aligner_model)]
-    command = f"perenos train-projector --out {out} --epochs {epochs}"
-    card = Card(
-        data=[f"GUM 9.1 and RRG: the {len(train)} training documents that have English text"],
-        licence="Trained on annotations under CC BY 4.0; the texts' licences vary, and some are non-commercial",
-        scores={f"dev {name}": round(score, 1) for name, score in scores.items()},
-        command=command + "".join(f" {flag} {value}" for flag, value in options if value),
-    )
+    data = [f"GUM 9.1 and RRG: the {len(train)} training documents that have English text"]
+    card = Card(data, _LICENCE, {f"dev {name}": round(score, 1) for name, score in scores.items()}, command)
     checkpoint = projector.encoder.checkpoint
     ModelFile(KIND, checkpoint.name, checkpoint.digest, asdict(network.config), card).save(Path(out), network)
     return card

@@ -13,7 +13,7 @@ from projection.trees.features import join_features, main_words
 from projection.trees.naming import Naming
 from projection.trees.network import AS_SOURCE, FIRST_LABEL, NO_NODE, TreeNetwork
 from projection.trees.structure import Join, Structure
-from rst.tree import SAME_UNIT, UNKNOWN, Label, Node
+from rst.tree import SAME_UNIT, UNKNOWN, Document, Label, Node
 
 FROM_SOURCE = ("carried", "swapped", "indirect")
 _DEFAULT = Label("elaboration-attribute", "NS")
@@ -32,8 +32,8 @@ class Choice(NamedTuple):
     """Whether the label is not the source's."""
 
 
-def choose_by_rules(evidence: Evidence, structure: Structure) -> list[Choice]:
-    naming, choices = Naming(evidence.tree), []
+def choose_by_rules(source: Document, structure: Structure) -> list[Choice]:
+    naming, choices = Naming(source), []
     for join in structure.joins:
         guessed = join.kind not in FROM_SOURCE
         default = _DEFAULT._replace(nuclearity=join.label.nuclearity) if join.kind == "added" else _DEFAULT
@@ -55,7 +55,7 @@ def choose_by_network(
     shares = network.joins(read, edus, main_words(evidence, edus), joins, features)[1].softmax(-1).numpy()
     naming, by_rules = (
         Naming(evidence.tree),
-        {each.join: each for each in choose_by_rules(evidence, structure)},
+        {each.join: each for each in choose_by_rules(evidence.tree, structure)},
     )
     choices = []
     for index in best_tree(joins, (1 - shares[:, NO_NODE]).tolist()):

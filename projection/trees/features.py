@@ -31,6 +31,7 @@ class Features(NamedTuple):
 
 
 def _symbols(rows: Sequence[Sequence[object]], group: str) -> torch.Tensor:
+    """Values must be Python's own: NumPy's print differently from one version to the next."""
     return torch.tensor(
         [[crc32(f"{group}{at}={value}".encode()) % N_SYMBOLS for at, value in enumerate(row)] for row in rows]
     )
@@ -45,7 +46,7 @@ def _bucket(number: float) -> int:
 
 
 def _clause_edges(evidence: Evidence) -> tuple[list[str], list[str]]:
-    """The relation of the widest phrase that starts at each word, and of the widest that ends just before it."""
+    """The relation of the widest phrase that starts at each word, and of that which ends just before it."""
     heads, n_words = evidence.heads.tolist(), len(evidence.words)
     firsts, lasts = list(range(n_words)), list(range(n_words))
     for word in np.flatnonzero(~evidence.is_mark).tolist():
@@ -69,7 +70,9 @@ def _own_symbols(evidence: Evidence) -> torch.Tensor:
         )
         form, distance = (word.feature("VerbForm"), word.feature("Variant")), _bucket(evidence.heads[at] - at)
         tags = word.upos, word.deprel, form, word.feature("Case")
-        rows.append([(shape, opens), *tags, distance, opening[at], closing[at], evidence.opens_sentence[at]])
+        rows.append(
+            [(shape, opens), *tags, distance, opening[at], closing[at], bool(evidence.opens_sentence[at])]
+        )
     return _symbols(rows, "word")
 
 
@@ -147,7 +150,10 @@ def _shared(left: Mapping[int, float], right: Mapping[int, float]) -> float:
 def join_features(
     evidence: Evidence, edus: Sequence[Span], structure: Structure, joins: Sequence[Join]
 ) -> Features:
-    mains, opens = main_words(evidence, edus), [*(evidence.opens_sentence[start] for start, _ in edus), True]
+    mains, opens = (
+        main_words(evidence, edus),
+        [*(bool(evidence.opens_sentence[start]) for start, _ in edus), True],
+    )
     above = (np.searchsorted([edu.start for edu in edus], evidence.heads[mains], "right") - 1).tolist()
     anchors, owned, overlaps = [*structure.anchors, None], structure.owned, [*structure.overlaps, {}]
     unity = [_shared(overlaps[edu - 1], overlaps[edu]) for edu in range(len(overlaps))]

@@ -68,7 +68,7 @@ class TreeNetwork(nn.Module):
         return embedded
 
     def read(self, states: Tensor, words: Features) -> tuple[Tensor, Tensor, Tensor]:
-        """Word vectors, and each word's logit of starting an EDU: from the target alone, and with the source."""
+        """Word vectors, and the logits that EDUs start: from the target alone, and with the source."""
         vectors = self.project(self.dropout(functional.layer_norm(states.float(), states.shape[-1:])))
         read = self.reader(self.dropout(torch.cat([functional.gelu(vectors), self._embed(words.own)], -1)))[0]
         read = self.dropout(read)
@@ -102,7 +102,7 @@ class TreeNetwork(nn.Module):
 
 def load_network(settings: Settings, checkpoint: Checkpoint, syntax: str) -> TreeNetwork | None:
     """The network that the settings name, or else the shipped one if it was trained with this run's parts."""
-    if str(settings.target_model).lower() == "none":
+    if str(settings.target_model or "").lower() == "none":
         return None
     folder = Path(settings.target_model or SHIPPED)
     described = ModelFile.read(folder, KIND)

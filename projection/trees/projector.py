@@ -127,7 +127,7 @@ class TreeProjector:
         if self.network and read is not None:
             choices = building.choose_by_network(evidence, edus, structure, self.network, read)
         else:
-            choices = building.choose_by_rules(evidence, structure)
+            choices = building.choose_by_rules(evidence.tree, structure)
         edges, wholes = building.edu_confidences(edus, chances)
         leaves = [
             Node(*target.characters(*edu), confidence=round(p, 3))

@@ -1,6 +1,7 @@
 """Where the target's EDUs start."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -29,7 +30,8 @@ def chances_by_links(evidence: Evidence) -> np.ndarray:
 
 
 def _cuts(evidence: Evidence, chances: np.ndarray, doubt: float, lists: WordLists) -> Cuts:
-    text, starts, units = evidence.target.text, evidence.target.starts, {}
+    text, starts = evidence.target.text, evidence.target.starts
+    units: dict[int, int] = {}
     for edu, arc in sorted(source_arcs(evidence.tree).items()):
         if arc.relation.lower() == SAME_UNIT:
             units[edu] = units.get(arc.head, arc.head)
@@ -59,6 +61,6 @@ def find_edus(
                 parted = f"{target.text[slice(*before)]} | {target.text[slice(*after)]}"
                 whole = target.text[before.start : after.end]
                 old, new = (whole, parted) if starts else (parted, whole)
-                action = "added" if starts else "removed"
+                action: Literal["added", "removed"] = "added" if starts else "removed"
                 changes.append(Change(each.name, action, each.reason, text=old, result=new, span=after))
     return cuts.edus(), changes

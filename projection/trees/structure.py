@@ -102,7 +102,7 @@ def _owners(overlaps: Overlaps) -> dict[int, int]:
 
 
 def _outweighed(arcs: Mapping[int, Arc], owners: Mapping[int, int], overlaps: Overlaps) -> set[int]:
-    """Where the source EDUs of one target EDU hang from different places, the largest decides where it hangs."""
+    """Of merged source EDUs that hang from different places, the highest yields to a larger one."""
     exits = defaultdict(list)
     for source, target in owners.items():
         if source not in arcs or owners.get(arcs[source].head) != target:

@@ -59,7 +59,7 @@ def _word_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def read_words(text: str, lang: str, cuts: Sequence[int] = ()) -> Text:
-    """`cuts` are the characters at which the user's EDUs start. One with nothing visible joins the one before."""
+    """`cuts` are where the user's EDUs start, in characters. An invisible EDU joins its neighbour."""
     spans: list[tuple[int, int]] = []
     firsts = []
     for start, end in pairwise([0, *cuts, len(text)]):
