@@ -1,8 +1,9 @@
 """Projecting discourse trees: one in memory, or files and folders with their reports."""
 
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from rst.tree import UNKNOWN, Document
 _REPORTS = ("rejected.tsv", "report.html", "run.json")
 _SHOWN_SETTINGS = ("lang", "word_lists", "aligner", "aligner_model", "encoder")
 _NAMED = 20
+_AT_ONCE, _CHARACTERS_AT_ONCE = 2, 200_000
 
 
 @dataclass
@@ -75,8 +77,8 @@ def project_trees(
         for name, reason in inputs.unpaired.items():
             report.refuse(name, reason)
             rejected.write(rejected_rows(name, [Change("unpaired", "skipped", reason)]))
-        for pair in inputs.pairs():
-            tree, changes = _project_pair(projector, pair, out, run, report)
+        for pair, result in _started(projector, inputs.pairs()):
+            tree, changes = _write_pair(pair, result, out, run, report)
             rejected.write(rejected_rows(pair.source.name, changes))
             run.changes.update(change.filter for change in changes)
             predicted += [tree] if tree and pair.gold else []
@@ -127,12 +129,28 @@ def _tell(run: TreeRun) -> None:
         log.warning("Skipped %d more documents; rejected.tsv names them.", len(reasons) - _NAMED)
 
 
-def _project_pair(
-    projector: TreeProjector, pair: TreePair, out: Path, run: TreeRun, report: TreeReport
+def _started(
+    projector: TreeProjector, pairs: Iterable[TreePair]
+) -> Iterator[tuple[TreePair, Future[Projected]]]:
+    """Pairs in order, with the next ones under way: one is encoded while Python works on another."""
+    waiting: deque[tuple[TreePair, Future[Projected]]] = deque()
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        for pair in pairs:
+            waiting.append((pair, pool.submit(projector.project, pair.source, pair.target)))
+            while (
+                len(waiting) > _AT_ONCE
+                or sum(len(each.source.text) for each, _ in waiting) > _CHARACTERS_AT_ONCE
+            ):
+                yield waiting.popleft()
+        yield from waiting
+
+
+def _write_pair(
+    pair: TreePair, result: Future[Projected], out: Path, run: TreeRun, report: TreeReport
 ) -> tuple[Document | None, list[Change]]:
     name = pair.source.name
     try:
-        tree, links, changes = projector.project(pair.source, pair.target)
+        tree, links, changes = result.result()
     except Refused as refusal:
         stale = f" ({name}.rs3 is left from an earlier run)" if (out / f"{name}.rs3").exists() else ""
         run.refused[name] = reason = f"{refusal}{stale}"

@@ -19,7 +19,7 @@ FROM_SOURCE = ("carried", "swapped", "indirect")
 _DEFAULT = Label("elaboration-attribute", "NS")
 _GUESSES = {"interrupted": Label(SAME_UNIT, "NN"), "forest": Label("joint-other", "NN")}
 # Without a network: about how often each kind of join is right in RRG's training documents.
-_CONFIDENCE = {"carried": 0.97, "swapped": 0.35, "indirect": 0.3, "split": 0.3, "interrupted": 0.6}
+_CONFIDENCE = {"carried": 0.98, "swapped": 0.36, "indirect": 0.3, "split": 0.31, "interrupted": 0.65}
 _UNSUPPORTED = 0.2
 """The most confidence in a join that neither the source nor the training data has the like of."""
 

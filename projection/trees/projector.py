@@ -1,8 +1,10 @@
 """One tree onto one translation."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -26,7 +28,7 @@ from projection.trees import building
 from projection.trees.building import Choice
 from projection.trees.evidence import Evidence
 from projection.trees.features import Features, word_features
-from projection.trees.linking import link_words
+from projection.trees.linking import WordLinks, link_words
 from projection.trees.network import TreeNetwork, load_network
 from projection.trees.segments import NETWORK_DOUBT, RULE_DOUBT, chances_by_links, find_edus
 from projection.trees.structure import Structure
@@ -41,6 +43,8 @@ VERIFIED = 0.8
 _WINDOW_WORDS = 3_000
 _SHOWN_CHARACTERS = 200
 _SAMPLED_WORDS = 500
+# Documents are projected in threads, which other libraries' parsers and aligners may not allow.
+_PARSING, _LINKING = Lock(), Lock()
 
 
 class Refused(InputError):
@@ -76,6 +80,8 @@ class TreeProjector:
         model = Path(settings.aligner_model) if settings.aligner_model else None
         aligner = load_aligner(settings.aligner, encoder, model=model)
         network = load_network(settings, encoder.checkpoint, syntax.name)
+        # The layers load on first use, which must not happen in two threads at once.
+        encoder.encode([], [LAYER, *aligner.layers])
         return cls(
             encoder, aligner, syntax, network, lists, filters, settings.lang, settings.mode or "balanced"
         )
@@ -92,6 +98,19 @@ class TreeProjector:
         else:
             right = read_words(target.text, self.lang, [edu.start for edu in target.edus()])
         _check(source, left, right, self.lang)
+        parsed = [Sentence.of(words) for words in right.sentence_words()]
+        # The encoder releases Python's lock, so parsing can go on beside it.
+        with ThreadPoolExecutor(1) as pool:
+            parsing = pool.submit(self._parse, parsed)
+            links, states = self._link(source.name, left, right)
+            parsing.result()
+        return Evidence(source, left, right, links, parsed), states
+
+    def _parse(self, sentences: Sequence[Sentence]) -> None:
+        with _PARSING:
+            self.syntax.parse(sentences)
+
+    def _link(self, name: str, left: Text, right: Text) -> tuple[WordLinks, torch.Tensor]:
         layers = [LAYER, *self.aligner.layers]
         with (
             stored(self.encoder, left.sentence_words(), layers) as left_states,
@@ -99,16 +118,13 @@ class TreeProjector:
         ):
             found = align_encoded(left_states, right_states)
             if found.refusal:
-                raise Refused(
-                    f"{source.name}: not a translation of its source: {found.refusal}; check the pair"
-                )
-            links = link_words(left, right, (left_states, right_states), found.beads, self.aligner)
+                raise Refused(f"{name}: not a translation of its source: {found.refusal}; check the pair")
+            with _LINKING:
+                links = link_words(left, right, (left_states, right_states), found.beads, self.aligner)
             states = torch.empty(len(right.words), self.encoder.checkpoint.width, dtype=torch.float16)
             for number, (start, end) in enumerate(right.sentences):
                 states[start:end] = right_states[number].states[LAYER]
-        parsed = [Sentence.of(words) for words in right.sentence_words()]
-        self.syntax.parse(parsed)
-        return Evidence(source, left, right, links, parsed), states
+        return links, states
 
     @torch.no_grad()
     def build(self, evidence: Evidence, states: torch.Tensor, *, given: bool = False) -> Projected:
