@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from projection.align.gold import GoldPair, read_gold, xl_wa
 from projection.align.scorer import LinkScorer, ScorerConfig, side
 from projection.align.tiles import MAX_CELLS
 
-SCHEDULE = Schedule(epochs=7, learning_rate=3e-3, weight_decay=0.05)
+SCHEDULE = Schedule(epochs=9, learning_rate=3e-3, weight_decay=0.05)
 # How often an epoch sees each language's gold. Estonian is kept out, to show how a new language fares.
 _REPEATS = {"bg": 2, "sl": 2, "da": 1, "es": 1, "hu": 1, "it": 1, "nl": 1, "pt": 1}
 _RUSSIAN_REPEATS = 4
@@ -47,6 +48,24 @@ def _examples(pairs: Sequence[GoldPair], encoder: Encoder, layers: Sequence[int]
     return examples
 
 
+def _reordering(n_words: int, rng: random.Random) -> list[int]:
+    """Runs of about three words, shuffled: the gold's languages all keep close to English order."""
+    cuts = sorted({0, n_words, *rng.sample(range(n_words), n_words // 3)})
+    runs = [range(start, end) for start, end in pairwise(cuts)]
+    return [word for run in rng.sample(runs, len(runs)) for word in run]
+
+
+def _blurred(sentence: Encoded, other: Encoded, rng: random.Random) -> Encoded:
+    """Each word mixed with a stranger, so that it matches as faintly as a rare word or a free rendering."""
+    strangers = rng.choices(range(len(other.words)), k=len(sentence.words))
+    shares = torch.tensor([[rng.uniform(0, 0.7)] for _ in strangers])
+    states = {
+        layer: vectors.float().lerp(other.states[layer][strangers].float(), shares).half()
+        for layer, vectors in sentence.states.items()
+    }
+    return Encoded(sentence.words, states)
+
+
 class _Steps:
     def __init__(self, train: list[_Example], dev: list[_Example], device: torch.device) -> None:
         self._train, self._dev, self._device = train, dev, device
@@ -58,12 +77,18 @@ class _Steps:
         """The gold is all literal and English first. Users' pairs have untranslated parts and any order."""
         source, target, grid = example
         chance, other = rng.random(), rng.choice(self._train)
-        if chance < 0.05:
+        if chance < 0.03:
             target = Encoded.join([target, other.target])
             grid = torch.cat([grid, torch.zeros(len(grid), len(other.target.words))], 1)
-        elif chance < 0.1:
+        elif chance < 0.06:
             source = Encoded.join([other.source, source])
             grid = torch.cat([torch.zeros(len(other.source.words), grid.shape[1]), grid])
+        if rng.random() < 0.25:
+            order = _reordering(len(target.words), rng)
+            states = {layer: vectors[order] for layer, vectors in target.states.items()}
+            target, grid = Encoded([target.words[word] for word in order], states), grid[:, order]
+        if rng.random() < 0.25:
+            target = _blurred(target, rng.choice(self._train).target, rng)
         return _Example(target, source, grid.T) if rng.random() < 0.25 else _Example(source, target, grid)
 
     def batches(self, rng: random.Random) -> list[list[_Example]]:
