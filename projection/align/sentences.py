@@ -20,7 +20,7 @@ _LONGEST = max(max(shape) for shape in SHAPES)
 _SAMPLE_WORDS = 300
 _STEP = 32
 
-# Set on NTREX's first 40 documents and on GUM's development documents.
+# Set on NTREX's first 40 documents.
 _CENTRING = 2
 _MATCH_COSINE, _MATCH_SOFTNESS = 0.33, 0.03
 _CHANCE_FLOOR = 0.002
