@@ -64,5 +64,5 @@ def bench_speed(jobs: Sequence[str], sizes: Sequence[int]) -> Table:
             for job in jobs:
                 seconds, megabytes = measure(commands[job])
                 rows.append([job, size, seconds, size / seconds, megabytes])
-    note = f"Start-up included, on {os.cpu_count()} cores. Run it twice on a new machine: the first run builds caches."
+    note = f"With start-up, on {os.cpu_count()} cores. The first run on a machine also builds caches."
     return Table("Speed on WMT22", ["Job", "Pairs", "Seconds", "Pairs/s", "Peak MB"], rows, note)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import nn
 
 from perenos_core.encoder.checkpoint import Checkpoint
@@ -45,7 +45,7 @@ class ModelFile:
     def save(self, folder: Path, model: nn.Module) -> None:
         weights = {key: value.half().cpu().contiguous() for key, value in model.state_dict().items()}
         with write_whole(folder / FILES[1]) as file, staged(folder / FILES[0]) as scratch:
-            save_file(weights, scratch)
+            scratch.write_bytes(save(weights))  # save_file would make it readable by its owner alone.
             record = {"format_version": FORMAT_VERSION, "weights_sha256": digest(scratch), **asdict(self)}
             file.write(json.dumps(record, ensure_ascii=False, indent=1) + "\n")
 

@@ -19,20 +19,20 @@ from projection.roles.pipeline import CHUNK_WORDS, Projector
 from srl.roles import Labelled
 
 
-def _join(parts: Sequence[Labelled]) -> Labelled:
+def joined(parts: Sequence[Labelled]) -> Labelled:
     """Several sentences as one, whose later roots hang from the first."""
     if len(parts) == 1:
         return parts[0]
-    joined, root = Labelled(Sentence([])), ROOT
+    whole, root = Labelled(Sentence([])), ROOT
     for part in parts:
-        shift = len(joined.sentence.words)
+        shift = len(whole.sentence.words)
         for index, word in enumerate(part.sentence.words):
             if word.head == ROOT and root == ROOT:
                 root = shift + index
             elif word.head is not None:
                 head, deprel = (root, "parataxis") if word.head == ROOT else (word.head + shift, word.deprel)
                 word = replace(word, head=head, deprel=deprel)
-            joined.sentence.words.append(replace(word, deps="_"))
+            whole.sentence.words.append(replace(word, deps="_"))
         for predicate in part.predicates:
             arguments = tuple(
                 replace(
@@ -42,8 +42,8 @@ def _join(parts: Sequence[Labelled]) -> Labelled:
                 )
                 for each in predicate.arguments
             )
-            joined.predicates.append(replace(predicate, word=predicate.word + shift, arguments=arguments))
-    return joined
+            whole.predicates.append(replace(predicate, word=predicate.word + shift, arguments=arguments))
+    return whole
 
 
 def _label(projector: Projector, sources: list[Labelled], encoded: Stored) -> None:
@@ -97,7 +97,7 @@ def document_pairs(
         ready: list[Pair] = []
         omitted: list[Change] = []
         for bead in alignment.beads:
-            source = _join(sources[slice(*bead.source)])
+            source = joined(sources[slice(*bead.source)])
             if not bead.target.indices:
                 reason, text = "The translation leaves this sentence out.", " ".join(source.sentence.forms)
                 omitted.append(Change("untranslated", "removed", reason, text=text, side="source"))

@@ -37,3 +37,45 @@ def cli(capsys):
         return subprocess.CompletedProcess([sys.executable], stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The shipped models' encoder, loaded once."""
+    from perenos_core.encoder.model import Encoder
+
+    return Encoder(device="cpu")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoders(tmp_path_factory):
+    """Folders of a small BERT and a small XLM-R with random weights, which split words into letters."""
+    import torch
+    import transformers
+    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
+
+    letters = "abcdefghijklmnopqrstuvwxyzабвгдежзийклмнопрстуфхцчшщъыьэюя.,?'"
+    pieces = ["[CLS]", "[PAD]", "[SEP]", "[UNK]", *letters, *(f"##{letter}" for letter in letters)]
+    tokenizer = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.BertNormalizer(strip_accents=False)
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 0))
+    tokenizer.add_special_tokens(pieces[:4])
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 64, "num_hidden_layers": 3}
+    folders = {}
+    for kind in ("bert", "xlm-roberta"):
+        torch.manual_seed(0)
+        config = transformers.AutoConfig.for_model(
+            kind, vocab_size=len(pieces), max_position_embeddings=66, pad_token_id=1, initializer_range=0.2, **sizes
+        )
+        folders[kind] = tmp_path_factory.mktemp(kind)
+        transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folders[kind])
+        tokenizer.save(str(folders[kind] / "tokenizer.json"))
+    return folders
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    """A cache of the test's own, for work that leaves checkpoints and states behind."""
+    monkeypatch.setenv("PERENOS_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"

@@ -28,6 +28,7 @@ from rst.tree import UNKNOWN, Document, Label, Node
 from rst.treebanks import load_treebank
 from srl.formats import has_roles, read_roles, write_roles
 from srl.metrics import RoleScorer
+from srl.rolesets import RussianRolesets
 from srl.roles import Argument, Labelled, Predicate
 
 __all__ = [
@@ -48,6 +49,7 @@ __all__ = [
     "ProjectedPair",
     "ResourceError",
     "RoleScorer",
+    "RussianRolesets",
     "Sentence",
     "Settings",
     "Span",

@@ -3,12 +3,14 @@
 from perenos.jobs.align import WordAligner, align, align_documents
 from perenos.jobs.label import RoleLabeller
 from perenos.jobs.project_roles import RoleRun
-from perenos.tree_projection import TreeRun, project_tree
+from perenos.jobs.project_trees import TreeRun, project_tree
+from perenos.jobs.train_trees import train_projector
 from perenos_core.encoder.model import Encoder
 from perenos_core.training import Schedule
 from projection.align.training import train_aligner
 from projection.bootstrap.rounds import bootstrap
 from projection.roles.pipeline import Projector
+from projection.trees.projector import TreeProjector
 from srl.labeller.from_files import train_from_files as train_labeller
 
 __all__ = [
@@ -17,6 +19,7 @@ __all__ = [
     "RoleLabeller",
     "RoleRun",
     "Schedule",
+    "TreeProjector",
     "TreeRun",
     "WordAligner",
     "align",
@@ -25,4 +28,5 @@ __all__ = [
     "project_tree",
     "train_aligner",
     "train_labeller",
+    "train_projector",
 ]

@@ -64,7 +64,7 @@ def project(
         Path | None, typer.Option(help="An English labeller.", rich_help_panel=_MODELS)
     ] = None,
     target_model: Annotated[
-        Path | None, typer.Option(help="A target labeller.", rich_help_panel=_MODELS)
+        Path | None, typer.Option(help="A target labeller; or a tree network, or none.", rich_help_panel=_MODELS)
     ] = None,
     syntax: options.Syntax = "auto",
     encoder: options.EncoderName = BASE,

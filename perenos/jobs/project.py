@@ -10,7 +10,7 @@ from rst.formats import TREE_SUFFIXES
 
 if TYPE_CHECKING:
     from perenos.jobs.project_roles import RoleRun
-    from perenos.tree_projection import TreeRun
+    from perenos.jobs.project_trees import TreeRun
 
 
 def _refuse(job: str, **options: object) -> None:
@@ -49,23 +49,9 @@ def project(
         )
         if target is None:
             raise InputError("trees need their translations; give --target", source)
-        from perenos.tree_projection import project_trees
+        from perenos.jobs.project_trees import project_trees
 
-        names = (
-            "lang",
-            "filters",
-            "without",
-            "word_lists",
-            "syntax",
-            "aligner",
-            "aligner_model",
-            "encoder",
-            "device",
-        )
-        shared = {name: getattr(settings, name) for name in names}
-        return project_trees(
-            source, target, out, edus=edus, gold=gold, mode=settings.mode or "balanced", **shared
-        )
+        return project_trees(source, target, out, settings, edus=edus, gold=gold)
     _refuse("roles", edus=edus)
     from perenos.jobs.project_roles import project_roles
 

@@ -111,8 +111,10 @@ class Encoder:
             return stack(rows.reshape(len(batch), -1, self.checkpoint.width), layers)
 
         with ThreadPoolExecutor(torch.get_num_threads() if self.int8 else 1) as pool:
-            for batch, outputs in zip(batches, pool.map(run, batches), strict=True):
-                yield from zip(batch, torch.stack(outputs, dim=1), strict=True)
+            # torch's idle threads spin, so it does no work until the pool has finished with the cores.
+            results = list(pool.map(run, batches))
+        while results:
+            yield from zip(batches.pop(), torch.stack(results.pop(), dim=1), strict=True)
 
     def _stack(self, depth: int) -> _Layers:
         if depth > self.checkpoint.n_layers:

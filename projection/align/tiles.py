@@ -1,4 +1,4 @@
-"""Cutting a very long pair into overlapping tiles of the size that the link scorer was trained on."""
+"""Cutting a very long pair into overlapping tiles of about the size that the link scorer was trained on."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ import numpy as np
 from perenos_core.sentence import Span
 
 MAX_CELLS = 100 * 100
-_STEP, _MARGIN = 40, 15
+_STEP, _MARGIN = 16, 8
 
 
 class Tile(NamedTuple):
@@ -35,7 +35,9 @@ def best_path(gains: np.ndarray) -> np.ndarray:
 def tiles(similarity: np.ndarray) -> list[Tile]:
     """Tiles along the path of most similar words. Each source word is kept by exactly one."""
     n_source, n_target = similarity.shape
-    crossings = best_path(similarity - 0.8 * similarity.max(axis=1).mean())
+    # Where a text repeats itself, a slight pull to the diagonal picks the right repeat.
+    drift = np.abs(np.linspace(0, n_target, n_source)[:, None] - np.arange(n_target))
+    crossings = best_path(similarity - 0.7 * similarity.max(axis=1).mean() - 0.1 * np.tanh(drift / _MARGIN))
     crossings[0] = 0
     result = []
     for keep in range(0, n_source, _STEP):

@@ -6,7 +6,7 @@ from projection.pair import ProjectedPair
 from srl.roles import Labelled, is_core
 
 MIN_CONFIDENCE = 0.5
-_PARTICIPANTS = frozenset({"nsubj", "obj", "iobj"})
+_PARTICIPANTS = frozenset({"nsubj", "obj", "iobj", "obl", "ccomp"})
 
 
 def _is_confident(target: Labelled) -> bool:
@@ -17,7 +17,7 @@ def _is_confident(target: Labelled) -> bool:
 
 
 def _is_complete(pair: ProjectedPair) -> bool:
-    """Every verb is a predicate or a modal, and every subject and object of one has a role.
+    """Every verb is a predicate or a modal, and its subjects, objects and obliques have roles.
 
     A labeller learns from a missing role that there is none. Without a tree, no core role may have been lost.
     """

@@ -13,7 +13,8 @@ _FAINT, _FIRM = 0.15, 0.5
 _ATTACHED, _DIRECT = 0.45, 0.9
 _SHARED = (1.0, 0.6, 0.3)
 _SINGLE_WORD_ROLES = frozenset({"AM-MOD", "AM-NEG", "AM-LVB"})
-_INSIDE_A_PHRASE = frozenset({"amod", "det", "nummod", "flat", "fixed", "compound", "appos", "case", "nmod"})
+_OF_A_NOUN = frozenset({"amod", "det", "nummod"})
+_INSIDE_A_PHRASE = _OF_A_NOUN | {"flat", "fixed", "compound", "appos", "case", "nmod"}
 _ANCHOR_FITNESS = dict.fromkeys(FUNCTION_WORDS, 0.3) | {"PUNCT": 0.1, "AUX": 0.6, "PART": 0.6}
 
 
@@ -121,8 +122,13 @@ def _grow(
     room = Span(
         int(walls[walls < word].max(initial=-1)) + 1, int(walls[walls > word].min(initial=len(taken)))
     )
-    single = argument.role in _SINGLE_WORD_ROLES
-    span = Span(word, word + 1) if single else best_phrase(evidence, word, anchor.gains, room)
+    span = Span(word, word + 1)
+    if argument.role not in _SINGLE_WORD_ROLES:
+        # An adjective brings its noun along, unless that noun translates something else.
+        noun = evidence.tree.heads[word]
+        if evidence.target.words[word].relation in _OF_A_NOUN and room.covers(noun):
+            word = noun if anchor.gains[noun] > -_FAINT else word
+        span = best_phrase(evidence, word, anchor.gains, room)
     taken[slice(*span)] = True
     attachment = _attachment(evidence, span, target)
     confidence = anchor.strength * (0.5 + attachment / 2) * (1.0 if anchor.by_head else 0.8)

@@ -23,8 +23,6 @@ class Evidence:
         self, source: Labelled, target: Sentence, grid: np.ndarray, links: Sequence[Link], *, given_tree: bool
     ) -> None:
         self.source, self.target, self.grid = source, target, grid
-        if isinstance(links, float):
-            links = [Link(*c) for c in np.argwhere(grid > links).tolist()]  # SCRATCH
         self.linked = np.zeros(grid.shape, bool)
         self.linked[[link.source for link in links], [link.target for link in links]] = True
         self.given_tree = given_tree

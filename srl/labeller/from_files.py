@@ -18,7 +18,7 @@ from srl.labeller.training import examples_of, inherited_lexicon, train_labeller
 from srl.roles import Labelled
 
 _FROM_SCRATCH = Schedule(epochs=15, learning_rate=2e-3, weight_decay=0.05)
-_FINE_TUNING = Schedule(epochs=8, learning_rate=3e-4)
+_FINE_TUNING = Schedule(epochs=10, learning_rate=7e-4, patience=6)
 _FEW_SENTENCES = 100
 
 

@@ -56,6 +56,10 @@ class Lexicon:
                 counts[roleset] = counts.get(roleset, 0) + count
         return dict(sorted(counts.items(), key=lambda item: -item[1])[:MAX_CANDIDATES])
 
+    def functions_of(self, roleset: str) -> str:
+        """A light verb has no numbered roles, and an unknown roleset most likely has an agent and a patient."""
+        return self.functions.get(roleset, "" if roleset.endswith(".LV") else "PAG,PPT")
+
     def fallback(self, form: str) -> str:
         return "_".join(lemma(form, self.lang).split() or ["unknown"]) + ".01"
 

@@ -67,7 +67,7 @@ class Labeller:
         return self.network.read(pad_sequence(vectors, batch_first=True).float().to(lengths.device), lengths)
 
     def senses(self, rolesets: Sequence[str]) -> Senses:
-        names = (function_names(self.lexicon.functions.get(roleset, "")) for roleset in rolesets)
+        names = (function_names(self.lexicon.functions_of(roleset)) for roleset in rolesets)
         functions = [
             [self._functions.get(name, 0) for name in each] + [0] * (N_CORE - len(each)) for each in names
         ]

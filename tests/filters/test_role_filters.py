@@ -1,0 +1,86 @@
+import pytest
+
+from filters.roles import ROLE_FILTERS, apply_filters
+from filters.wordlists import WordLists
+from perenos_core.errors import InputError
+from perenos_core.sentence import Sentence, Span, Word
+from srl.roles import Argument, Labelled, Predicate
+
+LISTS = WordLists("ru")
+
+
+def run(name, tagged, roles, lists=LISTS, roleset="go.01"):
+    """`tagged` is form/TAG/head for each word, and the predicate is marked with *. Roles are on single words."""
+    cells = [item.lstrip("*").split("/") for item in tagged.split()]
+    sentence = Sentence([Word(form, upos=tag, head=int(head)) for form, tag, head in cells])
+    at = next(index for index, item in enumerate(tagged.split()) if item.startswith("*"))
+    arguments = tuple(Argument(role, word, Span(word, word + 1), 0.5 + word / 100) for word, role in roles.items())
+    labelled = Labelled(sentence, [Predicate(at, roleset, arguments)])
+    changes = apply_filters(labelled, ROLE_FILTERS.select(name, (), lists), lists)
+    return [{each.head: each.role for each in predicate.arguments} for predicate in labelled.predicates], changes
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "before", "after"),
+    [
+        ("punctuation-or-adposition", ",/PUNCT", "A1", None),
+        ("punctuation-or-adposition", "в/ADP", "AM-LOC", None),
+        ("punctuation-or-adposition", "дом/NOUN", "A1", "A1"),
+        ("particle", "же/PART", "A0", None),
+        ("particle", "же/PART", "AM-DIS", "AM-DIS"),
+        ("pronoun", "я/PRON", "AM-MOD", None),
+        ("pronoun", "я/PRON", "A0", "A0"),
+        ("comitative", "вместе/ADV", "AM-COM", None),
+        ("comitative", "ним/PRON", "AM-COM", "AM-COM"),
+        ("modal-adverb", "Возмо\u0301жно/ADV", "AM-ADV", "AM-MOD"),
+        ("modal-adverb", "вероятно/ADV", "AM-ADV", "AM-ADV"),
+        ("reflexive", "сам/ADJ", "AM-REC", None),
+        ("reflexive", "собой/PRON", "AM-REC", "AM-REC"),
+        ("negation", "НИКОГДА/ADV", "AM-TMP", "AM-NEG"),
+        ("negation", "без/ADP", "AM-NEG", None),
+        ("continuation", "домой/ADV", "C-A1", "A1"),
+        ("relative-pronoun", "кто/PRON", "R-A0", "A0"),
+    ],
+)
+def test_a_filter_on_one_argument(name, word, before, after):
+    roles, changes = run(name, f"{word}/1 *идёт/VERB/-1", {0: before})
+    assert roles == [{0: after} if after else {}]
+    assert [(change.filter, change.label) for change in changes] == ([] if after == before else [(name, before)])
+
+
+def test_the_likeliest_target_keeps_a_core_role_and_modifiers_may_recur():
+    tagged = "кот/NOUN/2 пёс/NOUN/2 *идёт/VERB/-1 сегодня/ADV/2 опять/ADV/2"
+    roles, _ = run("one-core-role", tagged, {0: "A0", 1: "A0", 3: "AM-TMP", 4: "AM-TMP"})
+    assert roles == [{1: "A0", 3: "AM-TMP", 4: "AM-TMP"}]
+
+
+def test_the_default_set_repairs_what_the_papers_set_drops():
+    tagged = "У/ADP/1 меня/PRON/2 *есть/VERB/-1"
+    assert run("paper", tagged, {0: "A0"})[0] == [{}]
+    assert run("default", tagged, {0: "A0"})[0] == [{1: "A0"}]
+
+
+def test_have_needs_a_verb():
+    assert run("verbless-clause", "*У/ADP/1 меня/PRON/-1", {1: "A0"}, roleset="have.03")[0] == []
+    assert run("verbless-clause", "*Нет/PART/-1 денег/NOUN/0", {1: "A1"}, roleset="have.03")[0] == [{1: "A1"}]
+
+
+def test_sets_and_switches():
+    def names(*choice):
+        return {each.name for each in ROLE_FILTERS.select(*choice)}
+
+    general = {"punctuation-or-adposition", "particle", "pronoun", "comitative", "one-core-role"}
+    assert names("paper", (), LISTS) == general | {"modal-adverb", "reflexive", "negation"}
+    assert names("Paper", ["Particle"], WordLists("de")) == general - {"particle"}
+    with pytest.raises(InputError, match="unknown filter 'partcle'"):
+        names("default", ["partcle"], LISTS)
+
+
+def test_a_users_list_replaces_ours(tmp_path):
+    (tmp_path / "Modals.TXT").write_text("\ufeffВЕРОЯТНО  # mine\r\n\r\n", encoding="utf-8")
+    lists = WordLists("ru", tmp_path)
+    assert run("modal-adverb", "вероятно/ADV/1 *идёт/VERB/-1", {0: "AM-ADV"}, lists)[0] == [{0: "AM-MOD"}]
+    assert run("modal-adverb", "возможно/ADV/1 *идёт/VERB/-1", {0: "AM-ADV"}, lists)[0] == [{0: "AM-ADV"}]
+    (tmp_path / "modal.txt").touch()
+    with pytest.raises(InputError, match=r"unknown list modal\.txt"):
+        WordLists("ru", tmp_path)
