@@ -1,7 +1,6 @@
 """Binarisation, by the rules that published parsers are trained and scored with."""
 
 from collections import deque
-from dataclasses import replace
 
 from rst.tree import Node
 
@@ -12,6 +11,11 @@ def binarise(root: Node) -> Node:
 
 
 def _binary(node: Node, children: list[Node]) -> Node:
+    inner = _halves(node, children) if len(children) > 2 else children
+    return Node(node.start, node.end, inner, node.relation, node.nucleus, node.confidence)
+
+
+def _halves(node: Node, children: list[Node]) -> list[Node]:
     rest = deque(children)
     multinuclear = node.is_multinuclear
     on_edu = not multinuclear and any(child.nucleus and child.is_edu for child in children)
@@ -25,4 +29,4 @@ def _binary(node: Node, children: list[Node]) -> Node:
         if multinuclear:
             part.relation = inner[0].relation
         inner = [outer, part] if outer.start < part.start else [part, outer]
-    return replace(node, children=inner)
+    return inner

@@ -3,8 +3,9 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from itertools import accumulate
-from typing import IO, Protocol
+from typing import IO, Protocol, Self
 
 import torch
 
@@ -32,7 +33,15 @@ class Stored:
         self, sentences: Sequence[Sequence[str]], layers: list[int], width: int, file: IO[bytes]
     ) -> None:
         self._sentences, self._layers, self._width, self._file = sentences, layers, width, file
-        self._offsets = [0, *accumulate(2 * len(words) * len(layers) * width for words in sentences)]
+        self._sizes = [2 * len(words) * width for words in sentences]
+        self._offsets = [0, *accumulate(size * len(layers) for size in self._sizes)][:-1]
+
+    def only(self, layer: int) -> Self:
+        """The same sentences with one layer, which is quicker to read."""
+        view, place = copy(self), self._layers.index(layer)
+        view._layers = [layer]
+        view._offsets = [start + place * size for start, size in zip(self._offsets, self._sizes, strict=True)]
+        return view
 
     def __len__(self) -> int:
         return len(self._sentences)
@@ -42,7 +51,7 @@ class Stored:
         vectors = torch.empty(len(self._layers), len(words), self._width, dtype=torch.float16)
         if words:
             self._file.seek(self._offsets[index])
-            data = bytearray(self._file.read(self._offsets[index + 1] - self._offsets[index]))
+            data = bytearray(self._file.read(self._sizes[index] * len(self._layers)))
             vectors = torch.frombuffer(data, dtype=torch.float16).view_as(vectors)
         return Encoded(words, dict(zip(self._layers, vectors, strict=True)))
 

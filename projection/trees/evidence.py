@@ -9,6 +9,7 @@ import numpy as np
 from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.spelling import is_punctuation
 from projection.trees.linking import Block, WordLinks
+from projection.trees.structure import Arc, source_arcs
 from projection.trees.text import Text, may_start
 from rst.tree import Document
 
@@ -52,6 +53,11 @@ class Evidence:
         return ends.searchsorted(self.source.starts, "right")
 
     @cached_property
+    def arcs(self) -> dict[int, Arc]:
+        """The source's tree, as arcs between its EDUs."""
+        return source_arcs(self.tree)
+
+    @cached_property
     def is_mark(self) -> np.ndarray:
         """Whether each target word is punctuation."""
         return np.array([is_punctuation(word) for word in self.target.words])
@@ -66,8 +72,7 @@ class Evidence:
     def may_start(self) -> np.ndarray:
         return np.array(may_start(self.target))
 
-    def mass(self, block: Block) -> tuple[int, np.ndarray]:
-        """A paired block's first source EDU, and the links of its words to its EDUs: (n_words, n_edus)."""
+    def _mass(self, block: Block) -> tuple[int, np.ndarray]:
         first, last = self.source_edus[[block.source.start, block.source.end - 1]].tolist()
         mass = np.zeros((len(block.target.indices), last - first + 1))
         source, target, weight = (part[self.links.within(block.target)] for part in self.links[:3])
@@ -77,8 +82,10 @@ class Evidence:
         return first, mass
 
     @cached_property
-    def paired_blocks(self) -> list[Block]:
-        return [block for block in self.links.blocks if block.source.indices and block.target.indices]
+    def masses(self) -> list[tuple[slice, int, np.ndarray]]:
+        """Each paired block's target words, its first source EDU, and their links: (n_words, n_edus)."""
+        paired = (block for block in self.links.blocks if block.source.indices and block.target.indices)
+        return [(slice(*block.target), *self._mass(block)) for block in paired]
 
     @cached_property
     def assignment(self) -> np.ndarray:
@@ -87,9 +94,8 @@ class Evidence:
         costs[self.opens_sentence] = _AT_SENTENCE
         costs[~self.may_start] = _BEFORE_CLOSING_MARK
         edus = np.full(len(self.target.words), NO_EDU)
-        for block in self.paired_blocks:
-            first, mass = self.mass(block)
-            edus[slice(*block.target)] = first + best_assignment(mass, costs[slice(*block.target)])
+        for words, first, mass in self.masses:
+            edus[words] = first + best_assignment(mass, costs[words])
         weights = np.bincount(self.links.target, self.links.weight, len(edus))
         for words in (slice(*sentence) for sentence in self.target.sentences):
             linked = weights[words][~self.is_mark[words]]
@@ -106,21 +112,23 @@ class Evidence:
         """For each target EDU, given in words, how many of its words each source EDU accounts for."""
         found: list[dict[int, float]] = [{} for _ in edus]
         owners = np.repeat(np.arange(len(edus)), [len(edu.indices) for edu in edus])
-        for block in self.paired_blocks:
-            first, mass = self.mass(block)
+        for words, first, links in self.masses:
             # Unlinked words count a little for the EDU that they were assigned to.
-            assigned = self.assignment[slice(*block.target)]
+            assigned, mass = self.assignment[words], links.copy()
             mass[np.arange(len(mass)), np.maximum(0, assigned - first)] += 0.1
             mass[assigned == NO_EDU] = 0
-            for word, edu in np.argwhere(mass).tolist():
-                shares = found[owners[block.target.start + word]]
-                shares[first + edu] = shares.get(first + edu, 0.0) + mass[word, edu]
+            rows, columns = mass.nonzero()
+            cells = owners[words][rows].tolist(), (first + columns).tolist(), mass[rows, columns].tolist()
+            for owner, edu, share in zip(*cells, strict=True):
+                found[owner][edu] = found[owner].get(edu, 0.0) + share
         return found
 
 
 def best_assignment(mass: np.ndarray, costs: np.ndarray) -> np.ndarray:
     """Viterbi: the EDU for each word that gathers most links, less `costs[word]` at each change of EDU."""
     n_words, n_edus = mass.shape
+    if n_edus == 1:
+        return np.zeros(n_words, int)
     steps = np.arange(n_edus) - np.arange(n_edus)[:, None]
     changes, disorder = steps != 0, _OUT_OF_ORDER * ((steps < 0) | (steps > 1))
     best, back = mass[0] - disorder[0] - _OUT_OF_ORDER * (steps[0] == 1), []

@@ -10,7 +10,7 @@ import torch
 from perenos_core.sentence import Span
 from perenos_core.spelling import fold
 from projection.trees.evidence import NO_EDU, Evidence
-from projection.trees.structure import Join, Structure, source_arcs
+from projection.trees.structure import Join, Structure
 from projection.trees.text import opening_marks
 from rst.tree import SAME_UNIT
 
@@ -32,17 +32,20 @@ class Features(NamedTuple):
 
 def _symbols(rows: Sequence[Sequence[object]], group: str) -> torch.Tensor:
     """Values must be Python's own: NumPy's print differently from one version to the next."""
-    return torch.tensor(
-        [[crc32(f"{group}{at}={value}".encode()) % N_SYMBOLS for at, value in enumerate(row)] for row in rows]
-    )
+    columns = []
+    for at, values in enumerate(zip(*rows, strict=True)):
+        symbols = {value: crc32(f"{group}{at}={value}".encode()) % N_SYMBOLS for value in set(values)}
+        columns.append([symbols[value] for value in values])
+    return torch.from_numpy(np.column_stack(columns))
 
 
 def _coarse(relation: str) -> str:
     return relation.lower().partition("-")[0]
 
 
-def _bucket(number: float) -> int:
-    return int(np.sign(number)) * min(5, int(abs(number)).bit_length())
+def _bucket(number: int) -> int:
+    size = min(5, number.bit_length())
+    return size if number > 0 else -size
 
 
 def _clause_edges(evidence: Evidence) -> tuple[list[str], list[str]]:
@@ -63,12 +66,12 @@ def _clause_edges(evidence: Evidence) -> tuple[list[str], list[str]]:
 
 def _own_symbols(evidence: Evidence) -> torch.Tensor:
     opening, closing = _clause_edges(evidence)
-    rows = []
+    heads, rows = evidence.heads.tolist(), []
     for at, (word, opens) in enumerate(zip(evidence.words, opening_marks(evidence.target), strict=True)):
         shape = (
             fold(word.form) if evidence.is_mark[at] else f"{word.form[0].isupper()}{word.form[0].isascii()}"
         )
-        form, distance = (word.feature("VerbForm"), word.feature("Variant")), _bucket(evidence.heads[at] - at)
+        form, distance = (word.feature("VerbForm"), word.feature("Variant")), _bucket(heads[at] - at)
         tags = word.upos, word.deprel, form, word.feature("Case")
         rows.append(
             [(shape, opens), *tags, distance, opening[at], closing[at], bool(evidence.opens_sentence[at])]
@@ -78,7 +81,7 @@ def _own_symbols(evidence: Evidence) -> torch.Tensor:
 
 def _carried_symbols(evidence: Evidence) -> torch.Tensor:
     """How the source EDU of each word stands to that of the word before."""
-    arcs, rows = source_arcs(evidence.tree), []
+    arcs, rows = evidence.arcs, []
     names = {edu: (_coarse(arc.relation), arc.head > edu) for edu, arc in arcs.items()}
     edus = evidence.assignment.tolist()
     for before, edu in zip([NO_EDU, *edus], edus, strict=False):
@@ -108,8 +111,8 @@ def _word_numbers(evidence: Evidence) -> torch.Tensor:
     n_words, edus, (source, target, weight, blocks) = len(evidence.words), evidence.assignment, evidence.links
     unity, opens_block = np.zeros((n_words + 1, 2 * len(_WINDOWS))), np.zeros(n_words + 1)
     opens_block[[block.target.start for block in blocks]] = 1
-    for block in evidence.paired_blocks:
-        unity[slice(*block.target)] = _unity(evidence.mass(block)[1])
+    for words, _, mass in evidence.masses:
+        unity[words] = _unity(mass)
     owners = evidence.source_edus
     first, end = owners.searchsorted(owners), owners.searchsorted(owners, "right")
     opens_sentence = np.isin(source, [start for start, _ in evidence.source.sentences])
@@ -159,6 +162,10 @@ def join_features(
     unity = [_shared(overlaps[edu - 1], overlaps[edu]) for edu in range(len(overlaps))]
     # Where a source EDU was cut, the carried shape is a mere default, and says nothing.
     cut = [anchors[edu - 1] == anchors[edu] for edu in range(len(anchors))]
+    fits = []
+    for edu, shares, anchor, sources in zip(edus, overlaps, anchors, owned, strict=False):
+        share = 0.0 if anchor is None else shares.get(anchor, 0.0)
+        fits.append((share / (sum(shares.values()) + 0.1), share / len(edu.indices), not sources))
     own, carried, numbers = [], [], []
     for start, middle, end, label, kind, _ in joins:
         left, right = structure.head(start, middle), structure.head(middle, end)
@@ -175,20 +182,13 @@ def join_features(
             ]
         )
         nodes = tuple(span in structure.heads for span in ((start, end), (start, middle), (middle, end)))
-        states = [min(2, len(owned[edu])) for edu in (left, right)]
+        states = str([min(2, len(owned[edu])) for edu in (left, right)])
         cuts, relation = (cut[start], cut[middle], cut[end]), (_coarse(label.relation), label.nuclearity)
         unit = label.relation.lower() == SAME_UNIT, middle - start > 1, end - middle > 1
         carried.append([(kind, nodes[0]), nodes, (cuts, all(nodes)), states, relation, unit])
         row = [*nodes, all(nodes), *cuts, unity[start], unity[middle], unity[end]]
         row += [_shared(overlaps[start], overlaps[middle]), _shared(overlaps[left], overlaps[right])]
-        for edu in (left, right, middle - 1, middle):
-            share = overlaps[edu].get(-1 if anchors[edu] is None else anchors[edu] or 0, 0.0)
-            row += [
-                share / (sum(overlaps[edu].values()) + 0.1),
-                share / len(edus[edu].indices),
-                not owned[edu],
-            ]
-        numbers.append(row)
+        numbers.append([*row, *fits[left], *fits[right], *fits[middle - 1], *fits[middle]])
     return Features(
         _symbols(own, "join"), _symbols(carried, "kind"), torch.tensor(np.array(numbers, np.float32))
     )

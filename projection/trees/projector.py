@@ -116,14 +116,15 @@ class TreeProjector:
             stored(self.encoder, left.sentence_words(), layers) as left_states,
             stored(self.encoder, right.sentence_words(), layers) as right_states,
         ):
-            found = align_encoded(left_states, right_states)
+            vectors = right_states.only(LAYER)
+            found = align_encoded(left_states.only(LAYER), vectors)
             if found.refusal:
                 raise Refused(f"{name}: not a translation of its source: {found.refusal}; check the pair")
             with _LINKING:
                 links = link_words(left, right, (left_states, right_states), found.beads, self.aligner)
             states = torch.empty(len(right.words), self.encoder.checkpoint.width, dtype=torch.float16)
             for number, (start, end) in enumerate(right.sentences):
-                states[start:end] = right_states[number].states[LAYER]
+                states[start:end] = vectors[number].states[LAYER]
         return links, states
 
     @torch.no_grad()

@@ -11,7 +11,6 @@ from filters.registry import Filter
 from filters.wordlists import WordLists
 from perenos_core.sentence import Span
 from projection.trees.evidence import NO_EDU, Evidence
-from projection.trees.structure import source_arcs
 from rst.tree import SAME_UNIT
 
 NETWORK_DOUBT, RULE_DOUBT = 0.4, 0.06
@@ -32,7 +31,7 @@ def chances_by_links(evidence: Evidence) -> np.ndarray:
 def _cuts(evidence: Evidence, chances: np.ndarray, doubt: float, lists: WordLists) -> Cuts:
     text, starts = evidence.target.text, evidence.target.starts
     units: dict[int, int] = {}
-    for edu, arc in sorted(source_arcs(evidence.tree).items()):
+    for edu, arc in sorted(evidence.arcs.items()):
         if arc.relation.lower() == SAME_UNIT:
             units[edu] = units.get(arc.head, arc.head)
     befores = (text[start:end] for start, end in zip([0, *starts], starts, strict=False))

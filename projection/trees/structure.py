@@ -173,13 +173,18 @@ class Structure:
     def level(self, edu: int) -> float:
         return self.arcs[edu].level if edu in self.arcs else inf
 
-    def path(self, left: int, right: int) -> tuple[Arc, bool, int]:
-        """The highest arc between two EDUs, whether it is on the left one's side, and the number of arcs."""
+    def path(self, left: int, right: int, ceiling: float = inf) -> tuple[Arc, bool, int]:
+        """The highest arc between two EDUs, whether it is on the left one's side, and the number of arcs.
+
+        The climb ends early at an arc above `ceiling`.
+        """
         length = 0
         while left != right:
             # An arc is lower than its head's, so climbing by the lower one never passes the meeting point.
             on_left = self.level(left) <= self.level(right)
             arc, length = self.arcs[left if on_left else right], length + 1
+            if arc.level > ceiling:
+                break
             left, right = (arc.head, right) if on_left else (left, arc.head)
         return arc, on_left, length
 
@@ -203,19 +208,18 @@ class Structure:
 
     def _parse(self) -> list[Join]:
         """Operator precedence: two neighbours join unless the second is closer to the third."""
-
-        def distance(left: int, right: int) -> tuple[float, int]:
-            arc, _, length = self.path(left, right)
-            return arc.level, length
-
         joins, starts = [], [0]
         for end in range(1, len(self.overlaps) + 1):
             while len(starts) > 1:
                 start, middle = starts[-2:]
                 left, right = self.heads[start, middle], self.heads[middle, end]
-                if end < len(self.overlaps) and distance(right, end) < distance(left, right):
-                    break
+                arc, on_left, length = self.path(left, right)
+                if end < len(self.overlaps):
+                    # Without the ceiling, a long added passage is climbed once for each of its EDUs.
+                    rival, _, rival_length = self.path(right, end, arc.level)
+                    if (rival.level, rival_length) < (arc.level, length):
+                        break
                 joins.append(self.join(start, starts.pop(), end))
-                self.heads[start, end] = right if self.path(left, right)[1] else left
+                self.heads[start, end] = right if on_left else left
             starts.append(end)
         return joins

@@ -76,3 +76,4 @@ def test_vectors_come_back_from_the_file(encoder, monkeypatch):
     with storing.stored(encoder, ENGLISH, [0, 4]) as kept:
         for index, states in reversed(list(enumerate(encoder.encode(ENGLISH, [0, 4])))):
             assert all(torch.equal(kept[index].states[layer], states[layer].half()) for layer in (0, 4))
+            assert torch.equal(kept.only(4)[index].states[4], states[4].half())
