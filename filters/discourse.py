@@ -8,10 +8,10 @@ from itertools import pairwise
 from filters.registry import Registry
 from filters.wordlists import WordLists
 from perenos_core.sentence import Span, Word
-from perenos_core.spelling import fold, is_punctuation
+from perenos_core.spelling import fold, is_punctuation, normalise
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\u2029")
-_JOINERS = frozenset("-'.,:/_@")
+_JOINERS, _BULLETS = frozenset("-'.,:/_@"), frozenset("-•*")
 _LONGEST_ENTRY = 3
 _LEAST_PHRASE = 4
 
@@ -40,6 +40,11 @@ class Cuts:
 
     def is_mark(self, at: int) -> bool:
         return is_punctuation(self.words[at].form)
+
+    def leads_line(self, start: int, end: int) -> bool:
+        """Whether a run of words opens a line, and that line goes on after it."""
+        spaces = self.spaces[start + 1 : end + 1]
+        return "\n" in self.spaces[start] and end < len(self.words) and "\n" not in "".join(spaces)
 
     def doubtful(self, *, starts: bool) -> list[int]:
         """The words at which an EDU doubtfully starts, or doubtfully does not."""
@@ -156,22 +161,33 @@ def inside_word(cuts: Cuts) -> Decisions:
 
 @DISCOURSE_FILTERS.add("default", "general")
 def paragraph_break(cuts: Cuts) -> Decisions:
-    """An EDU does not run over a blank line.
+    """An EDU does not run over a blank line, or take the dash or bullet that opens the next line.
 
-    A heading with no full stop is parted from the paragraph below it.
+    A heading with no full stop is parted from the paragraph below it. A blank line in mid-sentence, as a
+    page break or double spacing leaves it, parts nothing.
     """
-    yield from ((at, True) for at, space in enumerate(cuts.spaces) if _PARAGRAPH_BREAK.search(space))
+    for at, (before, word) in enumerate(pairwise(cuts.words), 1):
+        if _PARAGRAPH_BREAK.search(cuts.spaces[at]):
+            unfinished = fold(before.form) in (",", "-") or not cuts.is_mark(at - 1)
+            if not (unfinished and normalise(word.form)[:1].islower()):
+                yield at, True
+        if cuts.leads_line(at, at + 1) and cuts.starts[at + 1] and fold(word.form) in _BULLETS:
+            yield from ((at, True), (at + 1, False))
 
 
 @DISCOURSE_FILTERS.add("default", "general")
 def punctuation_only(cuts: Cuts) -> Decisions:
     """Punctuation alone is no EDU.
 
-    [Он ушёл.] [* * *] [Настало утро.] becomes [Он ушёл. * * *] [Настало утро.].
+    [Он ушёл.] [* * *] [Настало утро.] becomes [Он ушёл. * * *] [Настало утро.]. Marks that open the text
+    or a line of words join what follows them.
     """
+    edus = cuts.edus()
+    worded = [not all(map(cuts.is_mark, edu.indices)) for edu in edus]
     seen_word = False
-    for start, end in cuts.edus():
-        has_word = not all(map(cuts.is_mark, range(start, end)))
-        if start and not (has_word and seen_word):
+    for (start, end), has_word, next_has_word in zip(edus, worded, [*worded[1:], False], strict=True):
+        if seen_word and not has_word and next_has_word and cuts.leads_line(start, end):
+            yield end, False
+        elif start and not (has_word and seen_word):
             yield start, False
         seen_word |= has_word
