@@ -1,7 +1,7 @@
 """Scoring discourse trees and segments: pairing documents, summing their counts and laying out tables."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -133,15 +133,20 @@ def _all_missed(comparison: Comparison) -> tuple[dict[str, Counts], ...]:
     return tuple({name: Counts(gold=counts.gold) for name, counts in row.items()} for row in rows)
 
 
+def require_trees(gold: Collection[Document]) -> None:
+    """Refuse gold that is only segmented."""
+    if not any(root.children for document in gold for root in document.roots) and any(
+        len(document.roots) > 1 for document in gold
+    ):
+        raise InputError("the gold has EDUs but no trees; score it with `perenos eval segments`")
+
+
 def score_trees(
     gold: Source, predicted: Source, *, key: Key = "span", inventory: str | None = None
 ) -> Scores:
     """Seg, S, N, R and Full. The inventory is recognised from the gold's relations unless it is named."""
     right, guess = _documents(gold), _documents(predicted)
-    if not any(root.children for document in right for root in document.roots) and any(
-        len(document.roots) > 1 for document in right
-    ):
-        raise InputError("the gold has EDUs but no trees; score it with `perenos eval segments`")
+    require_trees(right)
     labels = named_inventory(inventory) if inventory else recognise(right)
     pairing, by_document, by_relation = _Pairing(right, guess), {}, []
     for document, other in pairing.pairs:

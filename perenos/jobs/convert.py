@@ -9,7 +9,14 @@ from tempfile import TemporaryDirectory
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, staged
 from rst.binary import binarise
-from rst.formats import COLLECTION_SUFFIXES, SUFFIXES, read_documents, tree_files, write_documents
+from rst.formats import (
+    COLLECTION_SUFFIXES,
+    SUFFIXES,
+    read_documents,
+    require_file_name,
+    tree_files,
+    write_documents,
+)
 from rst.formats.losses import losses
 from rst.tree import Document
 from rst.treebanks import load_treebank, named_split
@@ -118,8 +125,7 @@ class _Outputs:
     def add(self, name: str) -> tuple[Path, Path]:
         path = self.target
         if self.suffix:
-            if not name or not name.isprintable() or any(mark in name for mark in "/\\:"):
-                raise InputError(f"the document name {name!r} cannot name a file; rename the document")
+            require_file_name(name)
             if name.casefold() in self.names:
                 raise InputError(f"two documents are named {name!r}; convert them to different folders")
             self.names.add(name.casefold())

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from eval.trees import Scores, score_tables, score_trees
+from eval.trees import Scores, require_trees, score_tables, score_trees
 from filters.change import Change
 from perenos.views.tree_report import TreeReport
 from perenos_core.errors import InputError
@@ -21,7 +21,7 @@ from projection.settings import Settings
 from projection.trees.inputs import Inputs, TreePair
 from projection.trees.projector import Projected, Refused, TreeProjector
 from projection.trees.text import count_words
-from rst.formats import write_document
+from rst.formats import LINKS_SUFFIX, write_document
 from rst.tree import UNKNOWN, Document
 
 _REPORTS = ("rejected.tsv", "report.html", "run.json")
@@ -66,7 +66,8 @@ def project_trees(
     """Project a file or folder of trees into the folder `out`. With `edus`, the target's own are kept."""
     started, out, settings = time.monotonic(), Path(out), settings or Settings()
     inputs = Inputs(Path(source), Path(target), edus=edus, gold=gold)
-    names = [f"{name}{suffix}" for name in inputs.names for suffix in (".rs3", ".links.txt")]
+    require_trees(inputs.gold.values())
+    names = [f"{name}{suffix}" for name in inputs.names for suffix in (".rs3", LINKS_SUFFIX)]
     refuse_overwrite((out / name for name in [*names, *_REPORTS]), inputs.files)
     projector, report, run = TreeProjector.load(settings), TreeReport(), TreeRun(unpaired=inputs.unpaired)
     run.counts.update({"documents": 0, "refused": 0, "unpaired": len(inputs.unpaired)})
@@ -102,6 +103,7 @@ def project_trees(
         scores=run.scores.as_dict() if run.scores else {},
         timings={"seconds": round(run.seconds, 2)},
     )
+    _tell_of_leftovers(out, {*inputs.names} - run.refused.keys())
     _tell(run)
     return run
 
@@ -115,6 +117,15 @@ def _describe(settings: Settings, projector: TreeProjector) -> dict[str, object]
         "target_model": (settings.target_model or "shipped") if projector.network else "none",
         "device": projector.encoder.device.type,
     }
+
+
+def _tell_of_leftovers(out: Path, written: set[str]) -> None:
+    """An earlier run's trees would pass for this one's in `eval` and `view`. They may have been corrected."""
+    earlier = sorted(
+        {path.name.removesuffix(LINKS_SUFFIX) for path in out.glob(f"*{LINKS_SUFFIX}")} - written
+    )
+    if files := [f"{name}.rs3" for name in earlier if (out / f"{name}.rs3").exists()]:
+        log.warning("Left in %s from an earlier run (%d): %s", out, len(files), ", ".join(files[:_NAMED]))
 
 
 def _tell(run: TreeRun) -> None:
@@ -152,13 +163,12 @@ def _write_pair(
     try:
         tree, links, changes = result.result()
     except Refused as refusal:
-        stale = f" ({name}.rs3 is left from an earlier run)" if (out / f"{name}.rs3").exists() else ""
-        run.refused[name] = reason = f"{refusal}{stale}"
+        run.refused[name] = reason = str(refusal)
         run.counts["refused"] += 1
         report.refuse(name, reason.removeprefix(f"{name}: "))
         return None, [Change("refused", "skipped", reason)]
     lost = write_document(tree, out / f"{name}.rs3")
-    with write_whole(out / f"{name}.links.txt") as file:
+    with write_whole(out / f"{name}{LINKS_SUFFIX}") as file:
         file.write(format_links(Link(*link) for link in links) + "\n")
     changes += [Change("source-repair", "moved", line, side="source") for line in pair.source.repairs]
     changes += [Change("not-in-rs3", "skipped", line) for line in lost]

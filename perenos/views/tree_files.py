@@ -10,11 +10,16 @@ from perenos.views.page import write_svg
 from perenos.views.tree_excerpt import draw_excerpt
 from perenos.views.tree_report import TreeReport, facings
 from perenos_core.errors import InputError
-from rst.formats import COLLECTION_SUFFIXES, pairing_key, read_document, read_documents, tree_files
+from rst.formats import (
+    COLLECTION_SUFFIXES,
+    LINKS_SUFFIX,
+    pairing_key,
+    read_document,
+    read_documents,
+    tree_files,
+)
 from rst.parseval import compare
 from rst.tree import Document
-
-LINKS_SUFFIX = ".links.txt"
 
 
 def _files(path: Path) -> list[Path]:

@@ -1,19 +1,29 @@
 """Pairing source trees with their translations and gold, and checking them all before any heavy work."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from perenos_core.errors import InputError
 from perenos_core.files import read_text
-from rst.formats import SEGMENT_SUFFIXES, TREE_SUFFIXES, pairing_key, read_documents, source_files, tree_files
+from rst.formats import (
+    COLLECTION_SUFFIXES,
+    LINKS_SUFFIX,
+    SEGMENT_SUFFIXES,
+    SUFFIXES,
+    TREE_SUFFIXES,
+    pairing_key,
+    read_documents,
+    require_file_name,
+    source_files,
+    tree_files,
+)
+from rst.formats.disrpt import read_segmented
 from rst.offsets import require_same_text
 from rst.tree import Document, Node
 from rst.treebanks import load_treebank, named_split
-
-_SEGMENTED = (*TREE_SUFFIXES, *SEGMENT_SUFFIXES)
 
 
 class TreePair(NamedTuple):
@@ -31,9 +41,11 @@ class _Place(NamedTuple):
     number: int
 
 
-def _read(path: Path) -> list[Document]:
+def _read(path: Path, *, needs_edus: bool) -> list[Document]:
     """A file's documents. Plain text is one document with an EDU a line."""
-    if path.suffix.lower() in _SEGMENTED:
+    if path.suffix.lower() in SEGMENT_SUFFIXES and not needs_edus:
+        return [words.document() for words in read_segmented(path) if words.forms]
+    if path.suffix.lower() in SUFFIXES:
         return read_documents(path)
     text, edus, start = read_text(path), [], 0
     for line in text.split("\n"):
@@ -43,29 +55,35 @@ def _read(path: Path) -> list[Document]:
     return [Document(path.stem, text, edus)]
 
 
-def _target_files(target: Path, sources: list[Path]) -> list[Path]:
-    """A folder's texts, or its segmented files if it has no texts."""
+def _source_files(source: Path) -> list[Path]:
+    formats = ", ".join(TREE_SUFFIXES)
+    only_texts = source.is_dir() and tree_files(source, [".txt"]) and not tree_files(source)
+    files = source_files(source, [".txt"] if only_texts else TREE_SUFFIXES)
+    if files[0].suffix.lower() == ".txt":
+        remedy = f"give trees ({formats}), or for roles one text file"
+        raise InputError(f"plain text, and Perenos has no discourse parser yet; {remedy}", source)
+    if files[0].suffix.lower() not in TREE_SUFFIXES:
+        raise InputError(f"the suffix {source.suffix!r} names no format of trees; use {formats}", source)
+    return files
+
+
+def _target_files(target: Path, sources: Collection[Path], keys: Collection[str]) -> list[Path]:
+    """A folder's texts if any has one of the sources' `keys`, and otherwise its segmented files too."""
+    files = source_files(target, (".txt", *TREE_SUFFIXES, *SEGMENT_SUFFIXES))
     if not target.is_dir():
-        return source_files(target)
-    texts = [path for path in tree_files(target, [".txt"]) if not path.name.endswith(".links.txt")]
-    files = texts or sorted(
-        set(source_files(target, (".txt", *_SEGMENTED))) - {*sources, *target.glob("*.links.txt")}
-    )
-    return [file for path in files for file in source_files(path)]
+        return files
+    files = sorted({path for path in files if not path.name.endswith(LINKS_SUFFIX)} - set(sources))
+    texts = [path for path in files if path.suffix.lower() == ".txt"]
+    return texts if any(pairing_key(path.stem) in keys for path in texts) else files
 
 
 class Inputs:
     def __init__(self, source: Path, target: Path, *, edus: bool, gold: str | Path | None) -> None:
-        self._edus, self._read = edus, lru_cache(maxsize=2)(_read)
-        source_paths = source_files(source)
-        if source_paths[0].suffix.lower() not in TREE_SUFFIXES:
-            raise InputError(
-                f"the suffix {source.suffix!r} names no format of trees; use {', '.join(TREE_SUFFIXES)}",
-                source,
-            )
-        target_paths = _target_files(target, source_paths)
-        self.files = [*source_paths, *target_paths]
-        sources, targets = self._places(source_paths), self._places(target_paths)
+        self._edus, self._read = edus, lru_cache(maxsize=2)(partial(_read, needs_edus=edus))
+        source_paths = _source_files(source)
+        sources = self._places(source_paths)
+        target_paths = _target_files(target, source_paths, sources)
+        self.files, targets = [*source_paths, *target_paths], self._places(target_paths)
         if len(sources) == len(targets) == 1 and not target.is_dir():
             targets = dict(zip(sources, targets.values(), strict=True))
         self._pairs = {key: (place, targets[key]) for key, place in sources.items() if key in targets}
@@ -74,6 +92,9 @@ class Inputs:
             raise InputError(
                 f"no translation is named as a source is; name that of {name} {name}.txt", target
             )
+        # Only files that have a partner must be sound: a stray one may hold anything.
+        for place in (place for pair in self._pairs.values() for place in pair):
+            self._read(place.path)
         self.names = [place.name for place, _ in self._pairs.values()]
         self.unpaired = {
             place.name: f"{place.name}: no {partner} of that name in {where}"
@@ -86,11 +107,12 @@ class Inputs:
     def _places(self, paths: Iterable[Path]) -> dict[str, _Place]:
         places: dict[str, _Place] = {}
         for path in paths:
-            documents = self._read(path)
-            for number, document in enumerate(documents):
-                name = document.name if len(documents) > 1 else path.stem
-                if len(documents) > 1 and (not name.isprintable() or not name or set(name) & set("/\\")):
-                    raise InputError(f"the document's name {name!r} cannot name a file; rename it", path)
+            names = [path.stem]
+            if path.suffix.lower() in COLLECTION_SUFFIXES and len(documents := self._read(path)) != 1:
+                names = [document.name for document in documents]
+                for name in names:
+                    require_file_name(name, path)
+            for number, name in enumerate(names):
                 if other := places.get(pairing_key(name)):
                     raise InputError(
                         f"{name!r} is named as a document of {other.path.name} is; rename one", path

@@ -27,11 +27,19 @@ TREE_SUFFIXES = (*_READ_ONE, ".json")
 COLLECTION_SUFFIXES = tuple(_READ_MANY)
 """Formats that hold any number of documents."""
 SUFFIXES = (*_READ_ONE, *_READ_MANY)
+LINKS_SUFFIX = ".links.txt"
+"""Ends the name of the file of EDU links that lies beside a projected tree."""
 
 
 def pairing_key(name: str) -> str:
     """What the names of a document, its translation and its prediction have in common."""
     return unicodedata.normalize("NFC", name).casefold().removesuffix("_ru")
+
+
+def require_file_name(name: str, path: Path | None = None) -> None:
+    """Refuse a document's name that cannot be the stem of a file. `path` is where it was read."""
+    if not name or not name.isprintable() or set(name) & set("/\\:"):
+        raise InputError(f"the document name {name!r} cannot name a file; rename the document", path)
 
 
 def tree_files(folder: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[Path]:

@@ -66,6 +66,7 @@ def test_a_folder_gives_trees_links_and_reports(trees, tmp_path):
         lambda text: " ".join(re.findall(r"\w+|\S", text)),
         lambda text: " ".join(text.split()),
         lambda text: re.sub(r"(\S+ \S+ \S+) ", "\\1\n", text),
+        lambda text: re.sub(r"(\w+ \w+ \w+) (?=[а-я])", "\\1\n\n", text),
         lambda text: re.sub("[«»]", '"', text).replace("ё", "е").replace("—", "-"),
         lambda text: "\u200b" + text.replace("мо", "мо\u0301").replace(" ", "\u00a0"),
     ],
@@ -122,6 +123,42 @@ def test_bad_pairs_are_named_and_the_others_go_on(trees, tmp_path):
     assert (run.refused.keys(), run.unpaired.keys()) == (texts.keys(), {"lonely", "stray"})
     assert sorted(path.stem for path in (tmp_path / "out").glob("*.rs3")) == NAMES
     assert "wrong: not a translation" in (tmp_path / "out/rejected.tsv").read_text(encoding="utf-8")
+
+
+def test_a_stray_file_neither_stops_the_job_nor_hides_segmented_targets(trees, tmp_path):
+    (trees / "gold/README.txt").write_bytes("Заметки".encode("cp1251"))
+    run = project_trees(trees / "en", trees / "gold", tmp_path / "out", edus=True)
+    assert (run.counts["documents"], list(run.unpaired)) == (2, ["README"])
+
+
+def test_a_rerun_names_the_trees_that_it_did_not_write(trees, caplog):
+    project_trees(trees / "en", trees / "ru", trees / "ru")
+    assert not caplog.text
+    (trees / "ru/bridge.txt").unlink()
+    project_trees(trees / "en", trees / "ru", trees / "ru")
+    assert "from an earlier run (1): bridge.rs3" in caplog.text
+
+
+@pytest.mark.parametrize("source", ["ru", "ru/bees.txt"])
+def test_plain_text_is_no_source(trees, tmp_path, source):
+    with pytest.raises(InputError, match="no discourse parser yet"):
+        project_trees(trees / source, trees / "ru", tmp_path / "out")
+
+
+def test_conllu_needs_marks_only_for_the_users_edus(trees, tmp_path):
+    words, path = read(trees, "bees")[1].split(), tmp_path / "bees.CONLLU"
+    path.write_text("".join(f"{n}\t{word}" + "\t_" * 8 + "\n" for n, word in enumerate(words, 1)), "utf-8")
+    project_trees(trees / "en/bees.rs3", path, tmp_path / "out")
+    assert read_document(tmp_path / "out/bees.rs3").text.split() == words
+    with pytest.raises(InputError, match="no word starts an EDU"):
+        project_trees(trees / "en/bees.rs3", path, tmp_path / "out", edus=True)
+
+
+def test_gold_with_no_trees_stops_the_job_before_any_output(trees, tmp_path):
+    write_document(read(trees, "bees")[2], tmp_path / "bees.tok")
+    with pytest.raises(InputError, match="EDUs but no trees"):
+        project_trees(trees / "en", trees / "ru", tmp_path / "out", gold=tmp_path / "bees.tok")
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_run_with_no_tree_fails(trees, tmp_path):
