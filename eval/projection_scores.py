@@ -12,7 +12,7 @@ from perenos_core.table import Cell, Table
 from projection.pair import Pair, ProjectedPair
 from projection.roles.pipeline import Projector
 from projection.settings import Mode, Settings
-from srl.formats import read_roles
+from srl.formats import lacks_words, read_roles
 from srl.metrics import RoleScorer
 from srl.roles import Labelled
 
@@ -34,17 +34,23 @@ class GoldComparison:
     """Scores a run's chunks as they come. Gold is checked against the target's words first."""
 
     def __init__(
-        self, path: Path, targets: Iterable[Sentence], projector: Projector, partial: bool | None
+        self,
+        path: Path,
+        target_path: Path | None,
+        targets: Iterable[Sentence],
+        projector: Projector,
+        partial: bool | None,
     ) -> None:
-        for number, (gold, target) in enumerate(zip_longest(read_roles(path), targets), 1):
+        words = target_path if lacks_words(path) else None
+        for number, (gold, target) in enumerate(zip_longest(read_roles(path, words=words), targets), 1):
             if gold is None or target is None:
                 more = "fewer" if gold is None else "more"
                 raise InputError(
                     f"{more} sentences than the target: they part at {number:,}; give one for each", path
                 )
             check_same_words(gold.sentence, target, number, path)
-        self.partial = is_partial(read_roles(path)) if partial is None else partial
-        self._projector, self._gold = projector, read_roles(path)
+        self.partial = is_partial(read_roles(path, words=words)) if partial is None else partial
+        self._projector, self._gold = projector, read_roles(path, words=words)
         own = projector.settings
         self._own = replace(own, mode=own.mode or "precise")
         modes: tuple[Mode, ...] = ("precise", "balanced")

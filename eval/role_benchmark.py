@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from eval.projection_scores import SCORE_COLUMNS, SCORE_NOTE, score_cells
 from eval.roles import is_partial, protocol_note
@@ -109,7 +110,9 @@ def bench_projection(source: Path, gold_path: Path, *, baseline: bool, settings:
     return Table(f"Russian roles in {len(gold):,} sentences", ["System", *SCORE_COLUMNS], rows, note)
 
 
-def bench_labeller(lang: str, split: str, encoder: Encoder, model: Path | None = None) -> Table:
+def bench_labeller(
+    lang: str, split: Literal["dev", "test"], encoder: Encoder, model: Path | None = None
+) -> Table:
     """English against gold; Russian against UP 2.0's own output, which is silver."""
     labeller = load_labeller(lang, encoder, model)
     if lang == "en":

@@ -79,7 +79,7 @@ class Scene:
 
 
 def head_of(argument: Argument) -> int:
-    return argument.extent.start if argument.head is None else argument.head
+    return argument.head_words.start
 
 
 def apply_filters(labelled: Labelled, filters: Iterable[Filter[RoleRule]], lists: WordLists) -> list[Change]:

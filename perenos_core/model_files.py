@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, Self
 
 from safetensors import SafetensorError
@@ -15,6 +16,12 @@ from perenos_core.files import digest, read_text, staged, write_whole
 
 FORMAT_VERSION = 1
 FILES = ("model.safetensors", "model.json")
+
+
+def check_writable(folder: Path) -> None:
+    """Fail now, and not after the training, if a model cannot be saved there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    TemporaryFile(dir=folder).close()
 
 
 @dataclass(frozen=True)

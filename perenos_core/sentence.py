@@ -87,7 +87,16 @@ class Sentence:
 
     @property
     def is_parsed(self) -> bool:
-        return bool(self.words) and all(word.head is not None for word in self.words)
+        has_heads = bool(self.words) and all(word.head is not None for word in self.words)
+        return has_heads and not self.has_placeholder_heads
+
+    @property
+    def has_placeholder_heads(self) -> bool:
+        """Taggers that do not parse still fill HEAD: with 0, or with the word before, and no relation."""
+        heads, unnamed = [word.head for word in self.words], all(word.deprel == "_" for word in self.words)
+        return (
+            len(heads) > 2 and unnamed and heads in ([ROOT] * len(heads), list(range(ROOT, len(heads) - 1)))
+        )
 
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` comment."""

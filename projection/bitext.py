@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 from lxml import etree
 
@@ -37,8 +38,9 @@ def _unquote(cell: str) -> str:
 
 def _header_columns(cells: list[str], source_lang: str, lang: str) -> list[int] | None:
     names = [language_code(cell.strip('" ')) for cell in cells]
-    wanted = {source_lang, "source", "src", "original"}, {lang, "target", "tgt", "trg", "translation"}
-    columns = [place for side in wanted for place, name in enumerate(names) if name in side]
+    sides = (source_lang, "source", "src", "original"), (lang, "target", "tgt", "trg", "translation")
+    found = [next((names.index(name) for name in side if name in names), None) for side in sides]
+    columns = [place for place in found if place is not None]
     return columns if len(set(columns)) == 2 else None
 
 
@@ -69,7 +71,9 @@ def _segment_text(element: etree._Element, path: Path) -> str:
     for child in element:
         if isinstance(child, etree._Entity):
             raise InputError(
-                f"the entity {child.text} is not resolved; write its text out", path, element.sourceline
+                f"the entity {child.text} is not resolved; write its text out",
+                path,
+                cast(int, element.sourceline),
             )
         if _name(child) and _name(child) not in _FORMATTING:
             parts.append(_segment_text(child, path))  # The parser refuses nesting past 256 levels.

@@ -1,8 +1,10 @@
 """A parallel corpus on disk, checked whole before any heavy work and then streamed."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
+from operator import itemgetter
 from pathlib import Path
 
 from perenos_core.errors import InputError
@@ -14,6 +16,36 @@ from projection.pair import Pair
 from srl.formats import has_roles
 from srl.roles import Labelled
 from srl.texts import as_labelled, is_plain, read_sentences
+
+
+@dataclass
+class _Tally:
+    """One file's sentences, counted."""
+
+    count: int = 0
+    blank: int = 0
+    lines: int = 0
+    """With the blank lines at the end."""
+    last_sizes: deque[int] = field(default_factory=lambda: deque(maxlen=30))
+
+    def __str__(self) -> str:
+        return f"{self.count:,} sentences" + (f" ({self.blank:,} blank)" if self.blank else "")
+
+
+def _ends_untranslated(short: _Tally, long: _Tally) -> bool:
+    """Whether the blank lines that end the shorter file are empty sentences, and do not hide a lost line.
+
+    After a lost line, the two files' last sentences are each other's translations, as their lengths show.
+    """
+
+    def mismatch(skipped: int) -> float:
+        pairs = zip(
+            reversed(short.last_sizes), islice(reversed(long.last_sizes), skipped, None), strict=False
+        )
+        return sum(abs(one - other) / (one + other + 1) for one, other in islice(pairs, 8))
+
+    missing = long.count - short.count
+    return short.lines >= long.count and (mismatch(missing) <= mismatch(0) or missing >= len(long.last_sizes))
 
 
 @dataclass(frozen=True)
@@ -77,6 +109,7 @@ class Corpus:
             check_links(
                 self.links, lengths, one_based=self.links_one_based, target_first=self.links_target_first
             )
+            self._check_links_count_our_words(self.links, count)
         return count
 
     def check_languages(self, count: int) -> None:
@@ -90,19 +123,41 @@ class Corpus:
         check_script((pair[1] for pair in opening), self.lang, self.target or self.source, remedy)
 
     def _count(self, sides: Sequence[tuple[Path, str]]) -> int:
-        counts, blanks, most = [], [], []
-        for path, lang in sides:
-            sentences, plain = self._side(path, lang), is_plain(path)
-            # Plain text has no faults that tokenising would find, so its lines are only counted.
-            empty = (not line.strip() for line in read_lines(path)) if plain else (False for _ in sentences)
-            count = n_blank = 0
-            for is_blank in empty:
-                count, n_blank = count + 1, n_blank + is_blank
-            counts.append(count)
-            blanks.append(f" ({n_blank:,} blank)" if n_blank else "")
-            most.append(count_lines(path) if plain and count else count)
-        if max(counts) > min(most):
-            found = f"{counts[1]:,} sentences{blanks[1]}, but {sides[0][0]} has {counts[0]:,}{blanks[0]}"
+        first, second = (self._tally(path, lang) for path, lang in sides)
+        short, long = sorted((first, second), key=lambda tally: tally.count)
+        if short.count < long.count and not _ends_untranslated(short, long):
             remedy = "give a sentence a line in both, or use project --documents or align --sentences"
-            raise InputError(f"{found}; {remedy}", sides[1][0])
-        return max(counts)
+            raise InputError(f"{second}, but {sides[0][0]} has {first}; {remedy}", sides[1][0])
+        return long.count
+
+    def _tally(self, path: Path, lang: str) -> _Tally:
+        sentences, plain = self._side(path, lang), is_plain(path)
+        # Plain text has no faults that tokenising would find, so its lines are only measured.
+        texts = read_lines(path) if plain else ("".join(each.sentence.forms) for each in sentences)
+        tally = _Tally()
+        for text in texts:
+            tally.last_sizes.append(len("".join(text.split())))
+            tally.count, tally.blank = tally.count + 1, tally.blank + (not tally.last_sizes[-1])
+        tally.lines = count_lines(path) if plain and tally.count else tally.count
+        return tally
+
+    def _check_links_count_our_words(self, links: Path, count: int) -> None:
+        """Links made on runs of non-spaces fit our finer words too, and would point at the wrong ones."""
+        if self.tokenized:
+            return
+        plain = [self.target is None or is_plain(path) for path in (self.source, self.target or self.source)]
+        shifted = 0
+        for pair, own in zip(self.sentences(count), read_links(links, **self._conventions), strict=False):
+            differs = False
+            for side in (side for side in (0, 1) if plain[side] and own):
+                glued = ["SpaceAfter=No" in word.misc for word in pair[side].sentence.words]
+                last = max(own, key=itemgetter(side))[side]
+                if last >= len(glued) - sum(glued):
+                    return
+                differs |= any(glued[: int(last)])
+            shifted += differs
+        if shifted:
+            found = (
+                f"the links fit the text's runs of non-spaces, which in {shifted:,} pairs are not our words"
+            )
+            raise InputError(f"{found}; add --tokenized, and give the text as it was linked", links)

@@ -63,8 +63,8 @@ def pair_arguments(
         return argument.role if labelled else ""
 
     if unit == "heads":
-        heads = [(label(argument), _head_or_span(argument).start) for argument in predicted]
-        return place_heads(heads, [(label(argument), _head_or_span(argument)) for argument in gold])
+        heads = [(label(argument), argument.head_words.start) for argument in predicted]
+        return place_heads(heads, [(label(argument), argument.head_words) for argument in gold])
     free: dict[Hashable, list[int]] = defaultdict(list)
     for place, argument in enumerate(gold):
         free[label(argument), argument.span].append(place)
@@ -73,10 +73,6 @@ def pair_arguments(
         if places := free[label(argument), argument.span]:
             pairs[place] = places.pop()
     return pairs
-
-
-def _head_or_span(argument: Argument) -> Span:
-    return argument.extent if argument.head is None else Span(argument.head, argument.head + 1)
 
 
 def match_arguments(

@@ -45,6 +45,11 @@ class Argument:
             raise ValueError(f"argument {self.role} has neither a head nor a span")
         return Span(self.head, self.head + 1)
 
+    @property
+    def head_words(self) -> Span:
+        """The head, or the whole span where there is none."""
+        return self.extent if self.head is None else Span(self.head, self.head + 1)
+
 
 @dataclass(frozen=True, slots=True)
 class Predicate:

@@ -66,7 +66,12 @@ def tiny_encoders(tmp_path_factory):
     for kind in ("bert", "xlm-roberta"):
         torch.manual_seed(0)
         config = transformers.AutoConfig.for_model(
-            kind, vocab_size=len(pieces), max_position_embeddings=66, pad_token_id=1, initializer_range=0.2, **sizes
+            kind,
+            vocab_size=len(pieces),
+            max_position_embeddings=66,
+            pad_token_id=1,
+            initializer_range=0.2,
+            **sizes,
         )
         folders[kind] = tmp_path_factory.mktemp(kind)
         transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folders[kind])

@@ -28,8 +28,8 @@ from rst.tree import UNKNOWN, Document, Label, Node
 from rst.treebanks import load_treebank
 from srl.formats import has_roles, read_roles, write_roles
 from srl.metrics import RoleScorer
-from srl.rolesets import RussianRolesets
 from srl.roles import Argument, Labelled, Predicate
+from srl.rolesets import RussianRolesets
 
 __all__ = [
     "UNKNOWN",

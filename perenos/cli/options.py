@@ -48,4 +48,6 @@ Seed = Annotated[int, typer.Option(min=0, max=10**9, help="Seeds all randomness.
 
 def command_line() -> str:
     """The command that is running, for a model's card. Models are shared, so paths lose their folders."""
-    return shlex.join(["perenos", *(Path(word).name if Path(word).is_absolute() else word for word in sys.argv[1:])])
+    return shlex.join(
+        ["perenos", *(Path(word).name if Path(word).is_absolute() else word for word in sys.argv[1:])]
+    )

@@ -43,7 +43,7 @@ def project(
         bool | None, typer.Option("--partial/--full", help="Score gold's predicates alone, or all of them.")
     ] = None,
     filters: Annotated[
-        str, typer.Option(help="default, paper, or names with commas.", rich_help_panel=_FILTERS)
+        str, typer.Option(help="Sets (default, paper) or names, with commas.", rich_help_panel=_FILTERS)
     ] = "default",
     without: Annotated[
         list[str] | None, typer.Option(help="Switch a filter off.", rich_help_panel=_FILTERS)
@@ -64,7 +64,7 @@ def project(
         Path | None, typer.Option(help="An English labeller.", rich_help_panel=_MODELS)
     ] = None,
     target_model: Annotated[
-        Path | None, typer.Option(help="A target labeller; or a tree network, or none.", rich_help_panel=_MODELS)
+        Path | None, typer.Option(help="A target labeller or tree network.", rich_help_panel=_MODELS)
     ] = None,
     syntax: options.Syntax = "auto",
     encoder: options.EncoderName = BASE,

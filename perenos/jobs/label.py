@@ -17,6 +17,8 @@ from projection.settings import Rolesets, Settings
 from srl.formats import extra_columns_of, format_roles, has_roles, roles_header
 from srl.labeller.shipped import load_labeller
 from srl.roles import Labelled
+from srl.rolesets import RussianRolesets
+from srl.rolesets.notes import Note
 from srl.texts import Text, as_labelled, listed, read_sentences
 
 _CHUNK_WORDS = 6_000
@@ -39,11 +41,9 @@ class RoleLabeller:
         self._encoder = Encoder(encoder, device=device)
         self._labeller = load_labeller(self.lang, self._encoder, Path(model) if model else None)
         self._syntax = load_syntax(syntax, self.lang)
-        self._rolesets = None
-        if rolesets == "rupb":
-            from srl.rolesets import RussianRolesets
-
-            self._rolesets = RussianRolesets.load()
+        self.dropped = 0
+        """How many roles so far had no place in Russian PropBank's rolesets."""
+        self._rolesets = RussianRolesets.load() if rolesets == "rupb" else None
 
     def label(
         self, texts: Iterable[Text], *, tokenized: bool = False, keep_predicates: bool = False
@@ -67,7 +67,15 @@ class RoleLabeller:
             )
             for each, predicates in zip(chunk, found, strict=True):
                 labelled = Labelled(each.sentence, predicates)
-                yield self._rolesets.convert(labelled) if self._rolesets else labelled
+                yield self._renamed(labelled)
+
+    def _renamed(self, labelled: Labelled) -> Labelled:
+        if self._rolesets is None:
+            return labelled
+        notes: list[Note] = []
+        renamed = self._rolesets.convert(labelled, notes)
+        self.dropped += sum(note.action == "removed" for note in notes)
+        return renamed
 
     def label_file(
         self,
@@ -96,6 +104,7 @@ class RoleLabeller:
             "name its language with --lang",
         )
         counts, columns = Counter({"sentences": 0, "predicates": 0, "arguments": 0}), extra_columns_of(file)
+        dropped = self.dropped
         with write_whole(out) as output, task("Labelling", total) as advance:
             output.write(roles_header(columns))
             for labelled in self.label(read(), keep_predicates=keep_predicates):
@@ -108,4 +117,6 @@ class RoleLabeller:
                         "Sentence %d is over %d words, and has no roles.", counts["sentences"], MAX_WORDS
                     )
                 advance(1)
+        if self.dropped > dropped:
+            counts["roles with no place in Russian PropBank"] = self.dropped - dropped
         return counts

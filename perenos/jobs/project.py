@@ -43,6 +43,7 @@ def project(
         _refuse(
             "trees",
             words=words,
+            source_model=settings.source_model,
             links=links,
             threshold=settings.threshold,
             rolesets=settings.rolesets == "rupb",

@@ -1,16 +1,17 @@
 """The main job: roles from a source corpus onto its translation, written to a folder."""
 
+import json
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from eval.projection_scores import GoldComparison
 from perenos.views.role_report import RoleReport
 from perenos_core.errors import InputError
-from perenos_core.files import refuse_overwrite, write_whole
+from perenos_core.files import digest, read_text, refuse_overwrite, write_whole
 from perenos_core.languages import check_script
 from perenos_core.progress import log, task
 from perenos_core.sentence import Sentence
@@ -120,6 +121,15 @@ def _describe(corpus: Corpus, projector: Projector, documents: bool) -> dict[str
     }  # fmt: skip
 
 
+def _remove_own_source(out: Path, inputs: list[Path | None]) -> None:
+    """An earlier run's `source.conllup` would not match the new links. It stays if it is in use or edited."""
+    path = out / "source.conllup"
+    with suppress(InputError, ValueError, LookupError, TypeError):
+        refuse_overwrite([path], inputs)
+        if path.exists() and json.loads(read_text(out / "run.json"))["outputs"][path.name] == digest(path):
+            path.unlink()
+
+
 def project_roles(
     corpus: Corpus, out: Path, settings: Settings, *, documents: bool, gold: Path | None, partial: bool | None
 ) -> RoleRun:
@@ -130,8 +140,12 @@ def project_roles(
     )
     inputs = [corpus.source, corpus.target, corpus.words, corpus.links, gold]
     refuse_overwrite([out / name for name in (*names, "report.html", "run.json")], inputs)
+    if corpus.words and not corpus.has_roles:
+        raise InputError(
+            "--words is for a stand-off role file, and this has no roles; drop it", corpus.source
+        )
     given = _document_input(corpus, projector) if documents else _sentence_input(corpus)
-    comparison = gold and GoldComparison(gold, given.targets(), projector, partial)
+    comparison = gold and GoldComparison(gold, corpus.target, given.targets(), projector, partial)
     if settings.rolesets == "rupb":
         projector.rolesets  # noqa: B018  (missing frame files should stop the job before it starts)
     run, report = RoleRun(out), RoleReport(partial=bool(comparison and comparison.partial))
@@ -155,11 +169,18 @@ def project_roles(
         report.write(
             out / "report.html", settings=described, counts=run.counts, filters=run.changes, tables=run.tables
         )
-        timings = {"checking": round(checked - started, 2), "total": round(time.monotonic() - started, 2)}
-        scores = {"scores": run.scorer.as_dict()} if run.scorer else {}
-        own_lists = projector.lists.paths.values() if settings.word_lists else ()
-        sections = {"settings": described, "counts": run.counts, "filters": run.changes, "timings": timings}
-        write_run(out / "run.json", [*inputs, *own_lists], **sections, **scores)
+    if "source.conllup" not in names:
+        _remove_own_source(out, inputs)
+    write_run(
+        out / "run.json",
+        [*inputs, *(projector.lists.paths.values() if settings.word_lists else ())],
+        settings=described,
+        outputs={name: digest(out / name) for name in names},
+        counts=run.counts,
+        filters=run.changes,
+        scores=run.scorer.as_dict() if run.scorer else {},
+        timings={"checking": round(checked - started, 2), "total": round(time.monotonic() - started, 2)},
+    )
     if unparsed:
         log.info("%d target sentences have no tree, so their roles rest on links alone.", unparsed)
     return run

@@ -32,7 +32,7 @@ def cached_states(
                 for layer in missing:
                     _save(torch.cat([states[layer] for states in encoded]), paths[layer])
             lengths = [len(sentence) for sentence in shard]
-            parts = [torch.from_numpy(np.load(path, mmap_mode="c")).split(lengths) for path in paths.values()]
+            parts = [torch.split(_map(path), lengths) for path in paths.values()]
             result += [dict(zip(paths, vectors, strict=True)) for vectors in zip(*parts, strict=True)]
             advance(len(shard))
     return result
@@ -41,3 +41,10 @@ def cached_states(
 def _save(vectors: torch.Tensor, path: Path) -> None:
     with staged(path) as scratch, scratch.open("wb") as file:
         np.save(file, vectors.half().numpy())
+
+
+def _map(path: Path) -> torch.Tensor:
+    """NumPy's map would hold the file open, and a corpus has too many shards for that."""
+    n_words, width = np.load(path, mmap_mode="r").shape
+    whole = torch.from_file(str(path), size=path.stat().st_size // 2, dtype=torch.float16)
+    return whole[len(whole) - n_words * width :].view(n_words, width)

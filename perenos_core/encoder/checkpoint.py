@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from functools import cached_property
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def _locate(name: str) -> list[Path]:
     try:
         cached = [try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
         if all(isinstance(path, str) for path in cached):
-            return [Path(path) for path in cached]
+            return [Path(str(path)) for path in cached]
         log.info("Downloading the encoder %s (%s), once.", name, size)
         return [Path(hf_hub_download(name, file, revision=revision)) for file in _FILES]
     except Exception as error:  # The hub client's faults share no base class.
@@ -47,7 +48,7 @@ def _plain_name(key: str) -> str:
 
 
 class Checkpoint:
-    """Weights are read, not mapped: LaBSE's embedding table alone would otherwise fill 1.5 GB of memory."""
+    """Weights are never kept mapped: LaBSE's embedding table alone would come to fill 1.5 GB of memory."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -90,11 +91,11 @@ class Checkpoint:
         return self._read(entry["dtype"], starts, size).reshape(-1, self.width)
 
     def _read(self, dtype: str, starts: Sequence[int], size: int) -> torch.Tensor:
-        data = bytearray()
-        with self._path.open("rb") as file:
-            for start in starts:
-                file.seek(self._start + start)
-                data += file.read(size)
+        # A read for each row would hand Python's lock to another thread each time, and wait to get it back.
+        with self._path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as view:
+            data = bytearray().join(
+                view[self._start + start : self._start + start + size] for start in starts
+            )
         if len(data) != size * len(starts):
             raise ResourceError(f"the weights of the encoder {self.name} are cut short; fetch them again")
         return torch.frombuffer(data, dtype=_TYPES[dtype]).float()

@@ -97,7 +97,7 @@ def _build(checkpoint: Checkpoint, depth: int, path: Path) -> None:
     graph.norm(graph.add("Add", "embeddings", used), "embeddings", output="layer0")
     for number in range(depth):
         graph.layer(number)
-    shape = ["batch", "pieces", checkpoint.width]
+    shape: list[str | int] = ["batch", "pieces", checkpoint.width]
     names = ["embeddings", *(f"layer{number}" for number in range(depth + 1))]
     ports = [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in names]
     constants = [numpy_helper.from_array(value, name) for name, value in graph.constants.items()]

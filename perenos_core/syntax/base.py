@@ -22,8 +22,15 @@ class Syntax:
     name = "none"
 
     def parse(self, sentences: Sequence[Sentence]) -> None:
-        """Fill the empty columns in place. A parsed sentence, or one past `MAX_WORDS`, is left alone."""
-        wanted = [each for each in sentences if 0 < len(each.words) <= MAX_WORDS and not each.is_parsed]
+        """Fill empty columns in place. A sentence with tags and a tree, or past `MAX_WORDS`, is left."""
+        wanted = [
+            each
+            for each in sentences
+            if 0 < len(each.words) <= MAX_WORDS
+            and not (each.is_parsed and any(word.upos != "_" for word in each.words))
+        ]
+        for word in [word for each in wanted if each.has_placeholder_heads for word in each.words]:
+            word.head = None
         for sentence, analyses in zip(wanted, self.analyse(wanted), strict=True):
             for word, analysis in zip(sentence.words, analyses, strict=False):
                 _fill(word, analysis)

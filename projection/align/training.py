@@ -15,7 +15,7 @@ from perenos_core.counts import percent
 from perenos_core.encoder.cache import cached_states
 from perenos_core.encoder.model import Encoded, Encoder
 from perenos_core.errors import InputError
-from perenos_core.model_files import Card, ModelFile
+from perenos_core.model_files import Card, ModelFile, check_writable
 from perenos_core.parallel_corpora import text_key
 from perenos_core.training import Schedule, fit
 from projection.align.aligners import KIND, LearnedAligner
@@ -155,6 +155,7 @@ def train_aligner(
         )
     if not train:
         raise InputError("fewer than two pairs with links; give more", gold[0])
+    check_writable(Path(out))
     encoder = encoder or Encoder()
     depth = max(1, encoder.checkpoint.n_layers // 3)
     config = ScorerConfig(encoder.checkpoint.width, sorted({0, depth // 2, depth * 3 // 4, depth}))

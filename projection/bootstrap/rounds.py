@@ -90,7 +90,7 @@ def _gather(job: _Job, teacher: Labeller | None, counts: Counter[str]) -> list[E
 
 def _run_round(job: _Job, folder: Path, previous: Path | None) -> None:
     started, projector, counts = time.monotonic(), job.projector, Counter[str]()
-    teacher = previous and Labeller.load(previous, projector.encoder)
+    teacher = Labeller.load(previous, projector.encoder) if previous else None
     examples = _gather(job, teacher, counts)
     if len(examples) < 2 or not any(each.arguments for e in examples for each in e.labelled.predicates):
         raise InputError(
@@ -101,7 +101,7 @@ def _run_round(job: _Job, folder: Path, previous: Path | None) -> None:
     train, dev = [each for number, each in enumerate(examples) if number % step], examples[::step]
     # The first round starts from the English labeller: the encoder is the same for both languages.
     start = teacher or projector.source_labeller
-    lexicon = Lexicon(projector.settings.lang, {}, start.lexicon.functions)
+    lexicon = Lexicon(projector.settings.lang, {}, start.lexicon.functions, min_count=2)
     labeller, scores = train_labeller(train, dev, lexicon, projector.encoder, job.schedule, start=start)
     score = round(max(scores), 1)
     card = replace(

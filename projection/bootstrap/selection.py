@@ -10,10 +10,9 @@ _PARTICIPANTS = frozenset({"nsubj", "obj", "iobj", "obl", "ccomp"})
 
 
 def _is_confident(target: Labelled) -> bool:
-    items = [
-        item for each in target.predicates for item in (each, *(a for a in each.arguments if is_core(a.role)))
-    ]
-    return all((item.confidence or 0) >= MIN_CONFIDENCE for item in items)
+    confidences = [each.confidence for each in target.predicates]
+    confidences += [a.confidence for each in target.predicates for a in each.arguments if is_core(a.role)]
+    return all((confidence or 0) >= MIN_CONFIDENCE for confidence in confidences)
 
 
 def _is_complete(pair: ProjectedPair) -> bool:

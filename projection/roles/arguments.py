@@ -62,7 +62,7 @@ def _anchor(evidence: Evidence, predicate: Predicate, place: int, taken: np.ndar
     pull, gains = _gains(evidence, predicate, argument)
     fitness = np.array([_ANCHOR_FITNESS.get(tag, 1.0) for tag in evidence.tags]) * ~taken
     fitness *= 1 - 0.02 * np.minimum(evidence.tree.depth, 10)
-    rows = slice(*argument.extent) if argument.head is None else slice(argument.head, argument.head + 1)
+    rows = slice(*argument.head_words)
     strengths, linked = evidence.grid[rows].max(axis=0), evidence.linked[rows].any(axis=0)
     by_head, by_span = strengths * fitness * linked, np.maximum(gains, pull / 2) * fitness * (pull > _FAINT)
     if by_head.max() > 0.4 * by_span.max():
@@ -134,7 +134,7 @@ def _grow(
     confidence = anchor.strength * (0.5 + attachment / 2) * (1.0 if anchor.by_head else 0.8)
     if argument.confidence is not None:
         confidence *= argument.confidence
-    origin = SourceRole(argument.role, argument.extent.start if argument.head is None else argument.head)
+    origin = SourceRole(argument.role, argument.head_words.start)
     projected = Argument(
         argument.role, _head(evidence, word, span), span, round(confidence, 3), origin, "projected"
     )

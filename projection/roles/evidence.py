@@ -9,7 +9,7 @@ from perenos_core.sentence import ROOT, Sentence, Span
 from perenos_core.spelling import is_punctuation
 from perenos_core.syntax.tree import Tree
 from projection.align.links import Link
-from srl.heads import phrase_of
+from srl.heads import phrase_of, with_heads
 from srl.roles import Argument, Labelled
 
 VERBS = frozenset({"VERB", "AUX"})
@@ -22,7 +22,8 @@ class Evidence:
     def __init__(
         self, source: Labelled, target: Sentence, grid: np.ndarray, links: Sequence[Link], *, given_tree: bool
     ) -> None:
-        self.source, self.target, self.grid = source, target, grid
+        self.source = with_heads(source) if source.sentence.is_parsed else source
+        self.target, self.grid = target, grid
         self.linked = np.zeros(grid.shape, bool)
         self.linked[[link.source for link in links], [link.target for link in links]] = True
         self.given_tree = given_tree

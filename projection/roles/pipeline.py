@@ -123,7 +123,7 @@ class Projector:
             ):
                 pairs[i].source, pairs[i].labelled = Labelled(pairs[i].source.sentence, found), True
         if unlinked:
-            targets = [encoded for i in unlinked if (encoded := pairs[i].encoded)]
+            targets = [target for i in unlinked if (target := pairs[i].encoded)]
             for i, grid in zip(
                 unlinked, self.aligner.grids([sources[i] for i in unlinked], targets), strict=True
             ):

@@ -32,9 +32,10 @@ def _fitness(evidence: Evidence) -> np.ndarray:
 def _support(evidence: Evidence, predicate: Predicate) -> np.ndarray:
     """For each target verb, the share of the predicate's core arguments that hang from it."""
     support = np.zeros(len(evidence.tags))
-    heads = [a.head for a in predicate.arguments if a.head is not None and is_core(a.role)]
+    heads = [each.head_words for each in predicate.arguments if is_core(each.role)]
     for head in heads:
-        governors = {evidence.tree.heads[word] for word in np.flatnonzero(evidence.linked[head])}
+        linked = evidence.linked[slice(*head)].any(axis=0)
+        governors = {evidence.tree.heads[word] for word in np.flatnonzero(linked)}
         support[[word for word in governors if word != ROOT and evidence.tags[word] == "VERB"]] += 1 / len(
             heads
         )

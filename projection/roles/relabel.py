@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from filters.change import Action, Change
+from filters.scene import head_of
 from perenos_core.sentence import Sentence, Span
 from projection.settings import Mode
 from srl.labeller.lexicon import Lexicon
 from srl.roles import Argument, Labelled, Predicate, is_core
 
 NAME = "relabel"
-SURE = {"precise": 0.9, "balanced": 0.6}
+SURE = {"precise": 0.9, "balanced": 0.8}
 """The confidence that the labeller needs to add a role that the links do not give."""
-_OVERRULE = 0.98
+_OVERRULE = 0.995
+_LITERAL = 0.9
 _WELL_KNOWN = 10
 _REASONS = {
     "added": "The target labeller is sure of a role that the links did not bring.",
@@ -24,14 +26,14 @@ _REASONS = {
 def roleset_hints(projected: Labelled, lexicon: Lexicon) -> dict[int, str | None]:
     """Each projected predicate's roleset, or None after a translation shift, for the labeller to pick one.
 
-    A shift is a word that the labeller knows well, and has never seen with that roleset.
+    A shift is a doubtful link to a word that the labeller knows well, and has never seen with that roleset.
     """
     hints: dict[int, str | None] = {}
     for predicate in projected.predicates:
         known = lexicon.candidates(projected.sentence.words[predicate.word].form)
         shifted = sum(known.values()) >= _WELL_KNOWN and predicate.roleset not in known
         hints[predicate.word] = (
-            None if shifted and (predicate.confidence or 0) < _OVERRULE else predicate.roleset
+            None if shifted and (predicate.confidence or 0) < _LITERAL else predicate.roleset
         )
     return hints
 
@@ -40,8 +42,8 @@ def _either(first: float | None, second: float | None) -> float:
     return round(1 - (1 - (first or 0)) * (1 - (second or 0) / 2), 3)
 
 
-def _same_place(one: Argument, other: Argument) -> bool:
-    return any(a.head is not None and b.extent.covers(a.head) for a, b in ((one, other), (other, one)))
+def _holds(one: Argument, other: Argument) -> bool:
+    return one.extent.covers(head_of(other))
 
 
 class _Merge:
@@ -72,7 +74,10 @@ class _Merge:
             self._note("relabelled", projected, result=found.roleset)
         kept: list[Argument] = []
         for argument in projected.arguments:
-            rival = next((each for each in found.arguments if _same_place(argument, each)), None)
+            near = [each for each in found.arguments if _holds(each, argument) or _holds(argument, each)]
+            rival = max(
+                near, key=lambda each: (each.role == argument.role, _holds(each, argument)), default=None
+            )
             if merged := self._weigh(projected, argument, rival, shifted):
                 kept.append(merged)
         agreed = (found.confidence or 0) > 0.5
@@ -95,7 +100,8 @@ class _Merge:
         if rival.role == argument.role:
             return replace(argument, confidence=_either(argument.confidence, rival.confidence), origin="both")
         # Another roleset numbers its arguments in its own way.
-        if (shifted and is_core(argument.role)) or (rival.confidence or 0) >= _OVERRULE:
+        overruled = (shifted and is_core(argument.role)) or (rival.confidence or 0) >= _OVERRULE
+        if overruled and _holds(rival, argument) and _holds(argument, rival):
             self._note("relabelled", predicate, argument, rival.role)
             return replace(argument, role=rival.role, confidence=rival.confidence, origin="relabelled")
         return argument

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from perenos_core.encoder.model import Encoder
-from perenos_core.model_files import Card
+from perenos_core.model_files import Card, check_writable
 from perenos_core.training import Schedule
 from srl.corpora import read_ewt
 from srl.frame_examples import english_examples
@@ -27,6 +27,7 @@ def _frame_lexicon() -> Lexicon:
 
 
 def train_english(out: Path, encoder: Encoder, schedule: Schedule, command: str) -> Card:
+    check_writable(out)
     layers = default_layers(encoder.checkpoint.n_layers)
     train = examples_of(list(read_ewt("train")), encoder, layers)
     train += examples_of(english_examples(), encoder, layers, complete=False)

@@ -8,7 +8,7 @@ from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite
 from perenos_core.languages import language_code
-from perenos_core.model_files import FILES, Card, ModelFile
+from perenos_core.model_files import FILES, Card, ModelFile, check_writable
 from perenos_core.training import Schedule
 from srl.formats import lacks_words, read_roles
 from srl.labeller.model import KIND, Labeller
@@ -65,6 +65,7 @@ def train_from_files(
         refuse_overwrite([out / name for name in FILES], [folder / name for name in FILES])
         parent, inherited = Labeller.load(folder, encoder), ModelFile.read(folder, KIND).card
         data, licence = [*inherited.data, *data], f"{inherited.licence}, and as the training data"
+    check_writable(out)
     layers = parent.layers if parent else default_layers(encoder.checkpoint.n_layers)
     schedule = _FINE_TUNING if parent else _FROM_SCRATCH
     labeller, scores = train_labeller(

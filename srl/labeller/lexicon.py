@@ -42,6 +42,8 @@ class Lexicon:
     """For each stem, how often it had each roleset."""
     functions: dict[str, str] = field(default_factory=dict)
     """For each roleset, the function tags of A0 to A5 with commas between, as in `PAG,PPT,GOL`."""
+    min_count: float = 0
+    """A rarer roleset is picked only where the word has no other: in projected data it is mostly noise."""
 
     def count(self, form: str, roleset: str, weight: float) -> None:
         counts = self.senses.setdefault(stem(form, self.lang), {})
@@ -56,8 +58,14 @@ class Lexicon:
                 counts[roleset] = counts.get(roleset, 0) + count
         return dict(sorted(counts.items(), key=lambda item: -item[1])[:MAX_CANDIDATES])
 
+    def choices(self, form: str) -> dict[str, float]:
+        """The rolesets to pick from. There is always one."""
+        counts = self.candidates(form)
+        common = {roleset: count for roleset, count in counts.items() if count >= self.min_count}
+        return common or counts or {self.fallback(form): 0.0}
+
     def functions_of(self, roleset: str) -> str:
-        """A light verb has no numbered roles, and an unknown roleset most likely has an agent and a patient."""
+        """A light verb has no numbered roles. An unknown roleset most likely has an agent and a patient."""
         return self.functions.get(roleset, "" if roleset.endswith(".LV") else "PAG,PPT")
 
     def fallback(self, form: str) -> str:

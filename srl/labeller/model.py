@@ -144,9 +144,7 @@ class Labeller:
         options = []
         for row, word in sites:
             form, known = sentences[row].words[word], given[row].get(word)
-            options.append(
-                {known: 0.0} if known else self.lexicon.candidates(form) or {self.lexicon.fallback(form): 0.0}
-            )
+            options.append({known: 0.0} if known else self.lexicon.choices(form))
         best = self.sense_scores(context, sentences, sites, options).argmax(1).tolist()
         return [list(each)[choice] for each, choice in zip(options, best, strict=True)]
 
@@ -158,7 +156,8 @@ class Labeller:
         emissions[torch.arange(len(at)), at, 1:] = IMPOSSIBLE  # No argument covers its own predicate.
         crf, lengths, roles = self.network.crf, context.lengths[rows], self.network.config.roles
         paths = decode(crf, emissions, lengths, self._once)
-        chances = crf.marginals(emissions, lengths)[..., 1:].unflatten(-1, (-1, 2)).sum(-1).cpu().numpy()
+        marginals = crf.marginals(emissions, lengths).cpu().numpy()
+        chances = marginals[..., 1::2] + marginals[..., 2::2]
         result = []
         for path, scores, chance in zip(paths, head_scores.cpu().numpy(), chances, strict=True):
             arguments = []

@@ -48,6 +48,8 @@ class Context(NamedTuple):
     """(batch, n_words, width)"""
     arcs: Tensor
     """(batch, n_words, n_words): each word's log probability of each head. A root heads itself."""
+    kinship: Tensor
+    """(batch, n_words, n_words, 6)"""
     arguments: Tensor
     """(batch, n_words, predicate_width)"""
     lengths: Tensor
@@ -103,10 +105,11 @@ class Network(nn.Module):
             + self.arc_distance(_bucket(places - places[:, None]))[..., 0]
         )
         arcs = arcs.masked_fill(~mask_of(lengths, len(places))[:, None], IMPOSSIBLE).log_softmax(-1)
-        arguments = self.as_argument(torch.cat([words, _attention(arcs) @ words], -1))
+        heads = _attention(arcs)
+        arguments = self.as_argument(torch.cat([words, heads @ words], -1))
         # The encoder's own view of a word says most about which word it is, and so about its sense.
         both = torch.cat([words, self.dropout(functional.layer_norm(projected, projected.shape[-1:]))], -1)
-        return Context(both, arcs, arguments, lengths)
+        return Context(both, arcs, _kinship(heads.detach()), arguments, lengths)
 
     def sense_scores(self, words: Tensor, senses: Senses, counts: Tensor, clues: Tensor) -> Tensor:
         """(n_predicates, n_candidates), for words (n_predicates, 2 * width). Padding has count -1."""
@@ -130,7 +133,7 @@ class Network(nn.Module):
             words
             + predicate
             + 3 * self.distance(_bucket(offsets))
-            + 3 * self.kinship(_kinship(context, rows, at))
+            + 3 * self.kinship(context.kinship[rows, at])
         )
         hidden = self.predicate(hidden + self.product(functional.relu(hidden)), context.lengths[rows])
         return self.roles(hidden), self.is_head(hidden)[..., 0]
@@ -148,9 +151,7 @@ def _attention(arcs: Tensor) -> Tensor:
     return arcs.exp() * (arcs > -9)
 
 
-def _kinship(context: Context, rows: Tensor, at: Tensor) -> Tensor:
-    """How likely each word is the predicate's child, grandchild, sibling, parent, grandparent or aunt."""
-    heads = _attention(context.arcs.detach())
+def _kinship(heads: Tensor) -> Tensor:
+    """How likely each word is another's child, grandchild, sibling, parent, grandparent or aunt."""
     twice = heads @ heads
-    siblings, aunts = heads @ heads.mT, twice @ heads.mT
-    return torch.stack([table[rows, at] for table in (heads.mT, twice.mT, siblings, heads, twice, aunts)], -1)
+    return torch.stack([heads.mT, twice.mT, heads @ heads.mT, heads, twice, twice @ heads.mT], -1)

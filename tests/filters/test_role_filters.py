@@ -10,14 +10,18 @@ LISTS = WordLists("ru")
 
 
 def run(name, tagged, roles, lists=LISTS, roleset="go.01"):
-    """`tagged` is form/TAG/head for each word, and the predicate is marked with *. Roles are on single words."""
+    """`tagged` is form/TAG/head for each word, and * marks the predicate. Roles are on single words."""
     cells = [item.lstrip("*").split("/") for item in tagged.split()]
     sentence = Sentence([Word(form, upos=tag, head=int(head)) for form, tag, head in cells])
     at = next(index for index, item in enumerate(tagged.split()) if item.startswith("*"))
-    arguments = tuple(Argument(role, word, Span(word, word + 1), 0.5 + word / 100) for word, role in roles.items())
+    arguments = tuple(
+        Argument(role, word, Span(word, word + 1), 0.5 + word / 100) for word, role in roles.items()
+    )
     labelled = Labelled(sentence, [Predicate(at, roleset, arguments)])
     changes = apply_filters(labelled, ROLE_FILTERS.select(name, (), lists), lists)
-    return [{each.head: each.role for each in predicate.arguments} for predicate in labelled.predicates], changes
+    return [
+        {each.head: each.role for each in predicate.arguments} for predicate in labelled.predicates
+    ], changes
 
 
 @pytest.mark.parametrize(
@@ -45,7 +49,9 @@ def run(name, tagged, roles, lists=LISTS, roleset="go.01"):
 def test_a_filter_on_one_argument(name, word, before, after):
     roles, changes = run(name, f"{word}/1 *идёт/VERB/-1", {0: before})
     assert roles == [{0: after} if after else {}]
-    assert [(change.filter, change.label) for change in changes] == ([] if after == before else [(name, before)])
+    assert [(change.filter, change.label) for change in changes] == (
+        [] if after == before else [(name, before)]
+    )
 
 
 def test_the_likeliest_target_keeps_a_core_role_and_modifiers_may_recur():

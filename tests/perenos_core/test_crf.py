@@ -19,8 +19,12 @@ def test_loss_marginals_and_decoding_agree_with_enumeration(seed):
     padded = torch.tensor([path + [0] * (4 - len(path)) for path in paths])
     losses, marginals = crf.loss(emissions, padded, lengths), crf.marginals(emissions, lengths)
     for row, length in enumerate(lengths.tolist()):
-        every = [p for p in product(range(3), repeat=length) if first[p[0]] and all(legal[s] for s in pairwise(p))]
-        scores = [emissions[row, range(length), p].sum() + sum(crf.weights[s] for s in pairwise(p)) for p in every]
+        every = [
+            p for p in product(range(3), repeat=length) if first[p[0]] and all(legal[s] for s in pairwise(p))
+        ]
+        scores = [
+            emissions[row, range(length), p].sum() + sum(crf.weights[s] for s in pairwise(p)) for p in every
+        ]
         chances = torch.stack(scores).softmax(0)
         assert paths[row] == list(every[chances.argmax()])
         assert losses[row].item() == pytest.approx(-chances.max().log().item(), abs=1e-4)

@@ -39,7 +39,14 @@ def test_an_input_is_recognised_through_a_link(tmp_path):
 
 @pytest.mark.parametrize(
     ("typed", "key"),
-    [("ЕЩЁ", "еще"), ("еще\u0308", "еще"), ("нельзя\u0301", "нельзя"), ("ceбя", "себя"), ("мой", "мой"), ("café", "café")],
+    [
+        ("ЕЩЁ", "еще"),
+        ("еще\u0308", "еще"),
+        ("нельзя\u0301", "нельзя"),
+        ("ceбя", "себя"),
+        ("мой", "мой"),
+        ("café", "café"),
+    ],
 )
 def test_folding(typed, key):
     assert fold(typed) == key

@@ -62,7 +62,9 @@ def test_a_model_file_round_trips_and_refuses_what_does_not_fit(tiny_encoders, t
     own, other = (Checkpoint(str(folder)) for folder in tiny_encoders.values())
     other.digest = "another"
     model, loaded = network().eval(), nn.Sequential(nn.Linear(1, 16), nn.Dropout(), nn.Linear(16, 1))
-    described = ModelFile("line", own.name, own.digest, {"width": 16}, Card(["points"], "MIT", {"F1": 1.0}, "fit"))
+    described = ModelFile(
+        "line", own.name, own.digest, {"width": 16}, Card(["points"], "MIT", {"F1": 1.0}, "fit")
+    )
     described.save(tmp_path, model)
     assert ModelFile.read(tmp_path, "line") == described
     described.load_weights(tmp_path, loaded, own)

@@ -8,7 +8,8 @@ from projection.bitext import read_bitext, tsv_cell
 PAIRS = [('He said "no".', "Он сказал «нет»."), ("Yes.", "")]
 TMX = """<?xml version="1.0" encoding="{encoding}"?>{doctype}<tmx version="1.4"><header/><body>
 <tu><tuv xml:lang="RU-ru"><seg>Он <hi>сказал</hi> «нет».</seg></tuv><tuv xml:lang="de"><seg>Nein</seg></tuv>
-<tuv xml:lang="en-GB"><note>n</note><seg>He <bpt i="1">&lt;b></bpt>said<ept i="1">&lt;/b></ept> "no".</seg></tuv></tu>
+<tuv xml:lang="en-GB"><note>n</note>
+<seg>He <bpt i="1">&lt;b></bpt>said<ept i="1">&lt;/b></ept> "no".</seg></tuv></tu>
 <tu><tuv lang="en"><seg>Yes.{entity}</seg></tuv></tu></body></tmx>"""
 
 
@@ -22,7 +23,7 @@ def read(path, text, encoding="utf-8", lang="ru"):
     [
         'He said "no".\tОн сказал «нет».\nYes.\t',
         '\ufeffEnglish\tRussian\r\n"He said ""no""."\tОн сказал «нет».\t\r\n\t\r\nYes.\t\r\n\r\n',
-        'id\tRU\tEN\n1\tОн сказал «нет».\tHe said "no".\n2\t\tYes.\n',
+        'source\tRU\tEN\n1\tОн сказал «нет».\tHe said "no".\n2\t\tYes.\n',
     ],
 )
 def test_tsv_as_people_save_it(tmp_path, text):
@@ -36,7 +37,9 @@ def test_a_written_cell_reads_back_and_is_no_formula(tmp_path_factory, text):
     assert tsv_cell(text)[0] not in "=-"
 
 
-@pytest.mark.parametrize(("text", "cause"), [("a\tб\nno tab here\n", ":2: no tab"), ("a\tб\tc\n", ":1: 3 columns")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("a\tб\nno tab here\n", ":2: no tab"), ("a\tб\tc\n", ":1: 3 columns")]
+)
 def test_a_ragged_tsv_is_refused_by_line(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path / "pairs.tsv", text)
@@ -44,7 +47,9 @@ def test_a_ragged_tsv_is_refused_by_line(tmp_path, text, cause):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_tmx_gives_the_words_without_formatting_codes(tmp_path, encoding):
-    assert read(tmp_path / "pairs.TMX", TMX.format(encoding=encoding, doctype="", entity=""), encoding) == PAIRS
+    assert (
+        read(tmp_path / "pairs.TMX", TMX.format(encoding=encoding, doctype="", entity=""), encoding) == PAIRS
+    )
 
 
 def test_tmx_faults(tmp_path):

@@ -23,7 +23,9 @@ def test_word_vectors_are_means_of_hugging_faces_piece_vectors(tiny_encoders, ki
     wanted = model(torch.tensor([pieces.ids]), output_hidden_states=True).hidden_states
     (found,) = Encoder(str(folder), device="cpu", int8=int8).encode([WORDS], [0, 2, 3])
     for layer, vectors in found.items():
-        means = [wanted[layer][0, [i for i, w in enumerate(pieces.word_ids) if w == n]].mean(0) for n in range(4)]
+        means = [
+            wanted[layer][0, [i for i, w in enumerate(pieces.word_ids) if w == n]].mean(0) for n in range(4)
+        ]
         assert torch.cosine_similarity(vectors, torch.stack(means)).min() > least
 
 

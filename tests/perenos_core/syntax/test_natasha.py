@@ -89,8 +89,19 @@ def test_a_dash_is_not_glued():
     assert [word.lemma for word in parse("Мой брат - врач .")[0].words] == ["мой", "брат", "-", "врач", "."]
 
 
+def test_placeholder_heads_are_replaced_and_a_bare_tree_is_tagged():
+    def sentence(*heads):
+        return Sentence(
+            [Word(form, head=head) for form, head in zip(["Кот", "ест", "рыбу"], heads, strict=True)]
+        )
+
+    chained, rooted, bare = parse(sentence(ROOT, 0, 1), sentence(ROOT, ROOT, ROOT), sentence(2, ROOT, 1))
+    assert [[word.head for word in each.words] for each in (chained, rooted)] == [[1, ROOT, 1]] * 2
+    assert ([word.head for word in bare.words], bare.words[2].upos) == ([2, ROOT, 1], "NOUN")
+
+
 def test_the_users_columns_come_first():
-    parsed = Sentence([Word("Иди", head=ROOT)])
+    parsed = Sentence([Word("Иди", upos="VERB", head=ROOT)])
     partial = Sentence.of(TEXT.split())
     partial.words[0] = Word("Старый", lemma="мой", upos="PROPN", head=7, deprel="dep")
     before = deepcopy(parsed)

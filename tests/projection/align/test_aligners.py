@@ -13,8 +13,8 @@ from projection.align.matching import match
 from projection.align.tiles import best_path
 from projection.align.training import train_aligner
 
-SOURCE = "Yesterday my brother sold his red bicycle .".split()
-TARGET = "Мой брат вчера продал свой красный велосипед .".split()
+SOURCE = ["Yesterday", "my", "brother", "sold", "his", "red", "bicycle", "."]
+TARGET = ["Мой", "брат", "вчера", "продал", "свой", "красный", "велосипед", "."]
 RIGHT = {(0, 2), (1, 0), (2, 1), (3, 3), (4, 4), (5, 5), (6, 6), (7, 7)}
 
 
@@ -48,7 +48,12 @@ def test_matching_agrees_with_simalign(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_the_tiles_path_passes_through_the_best_monotone_matching(seed):
     gains = np.random.default_rng(seed).normal(size=(4, 5)).astype(np.float32)
-    matchings = ((rows, columns) for n in range(5) for rows in combinations(range(4), n) for columns in combinations(range(5), n))
+    matchings = (
+        (rows, columns)
+        for n in range(5)
+        for rows in combinations(range(4), n)
+        for columns in combinations(range(5), n)
+    )
     rows, columns = max(matchings, key=lambda each: gains[list(each[0]), list(each[1])].sum())
     assert best_path(gains)[list(rows)].tolist() == list(columns)
 
@@ -56,7 +61,10 @@ def test_the_tiles_path_passes_through_the_best_monotone_matching(seed):
 def test_a_thousand_word_pair_aligns_as_well_as_its_sentences(encoder, mirror):
     source, target, gold = [], [], []
     for pair in xl_wa("et", "dev")[:70]:
-        gold += [each._replace(source=each.source + len(source), target=each.target + len(target)) for each in pair.links]
+        gold += [
+            each._replace(source=each.source + len(source), target=each.target + len(target))
+            for each in pair.links
+        ]
         source, target = [*source, *pair.source], [*target, *pair.target]
     scorer = LinkScorer()
     scorer.add(gold, link(load_aligner("learned", encoder), encoder, source, target))
@@ -69,9 +77,17 @@ def test_a_user_trains_an_aligner_for_another_encoder(tiny_encoders, tmp_path, o
     for _ in range(300):
         words = rng.choice(["cat", "dog", "sun", "hill", "map", "owl", "pen"], 4, replace=False)
         order = rng.permutation(4)
-        rows.append(f"{' '.join(words)}\t{' '.join(words[order])}\t{' '.join(f'{i}-{j}' for j, i in enumerate(order))}\n")
+        links = (f"{i}-{j}" for j, i in enumerate(order))
+        rows.append("\t".join(map(" ".join, (words, words[order], links))) + "\n")
     (tmp_path / "gold.tsv").write_text("".join(rows))
     tiny = Encoder(str(tiny_encoders["bert"]))
-    train_aligner(tmp_path / "model", [tmp_path / "gold.tsv"], encoder=tiny, schedule=Schedule(12, 5e-3, patience=12))
-    links = link(load_aligner("learned", tiny, model=tmp_path / "model"), tiny, ["owl", "map", "cat"], ["cat", "owl", "map"])
+    train_aligner(
+        tmp_path / "model", [tmp_path / "gold.tsv"], encoder=tiny, schedule=Schedule(12, 5e-3, patience=12)
+    )
+    links = link(
+        load_aligner("learned", tiny, model=tmp_path / "model"),
+        tiny,
+        ["owl", "map", "cat"],
+        ["cat", "owl", "map"],
+    )
     assert [each[:2] for each in links] == [(0, 1), (1, 2), (2, 0)]

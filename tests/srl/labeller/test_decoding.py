@@ -16,11 +16,16 @@ def is_legal(tags):
 @pytest.mark.parametrize("seed", range(12))
 def test_decoding_finds_the_best_tags_with_each_core_role_once(seed):
     torch.manual_seed(seed)
-    crf, emissions = bio_crf(3).requires_grad_(False), torch.randn(1, 4, 7) + torch.tensor([0, 2, 0, 1, 0, 0, 0])
+    crf, emissions = (
+        bio_crf(3).requires_grad_(False),
+        torch.randn(1, 4, 7) + torch.tensor([0, 2, 0, 1, 0, 0, 0]),
+    )
     weights, scores = crf.weights.normal_(std=0.5).tolist(), emissions[0].tolist()
 
     def score(tags):
-        return sum(scores[word][tag] for word, tag in enumerate(tags)) + sum(weights[a][b] for a, b in pairwise(tags))
+        return sum(scores[word][tag] for word, tag in enumerate(tags)) + sum(
+            weights[a][b] for a, b in pairwise(tags)
+        )
 
     best = max(filter(is_legal, product(range(7), repeat=4)), key=score)
     assert decode(crf, emissions, torch.tensor([4]), frozenset({0, 1})) == [list(best)]
@@ -36,7 +41,12 @@ def test_a_hopeless_tangle_still_gives_each_core_role_once():
 
 @pytest.mark.parametrize(
     ("forms", "lang"),
-    [("hope Hoping hoped hopes", "en"), ("stop stopped", "en"), ("try tries tried", "en"), ("нёс нести несущий", "ru")],
+    [
+        ("hope Hoping hoped hopes", "en"),
+        ("stop stopped", "en"),
+        ("try tries tried", "en"),
+        ("нёс нести несущий", "ru"),
+    ],
 )
 def test_forms_of_a_word_share_a_stem(forms, lang):
     assert len({stem(form, lang) for form in forms.split()}) == 1

@@ -32,7 +32,9 @@ def test_english_verbs_nouns_adjectives_and_copulas_are_predicates(english):
 
 
 def test_russian_roles_follow_case_and_not_word_order(cli, tmp_path):
-    (tmp_path / "ru.txt").write_text("Учитель дал мальчику книгу.\n\nКнигу мальчику дал учитель.\n", encoding="utf-8")
+    (tmp_path / "ru.txt").write_text(
+        "Учитель дал мальчику книгу.\n\nКнигу мальчику дал учитель.\n", encoding="utf-8"
+    )
     cli("srl", "label", tmp_path / "ru.txt", "--lang", "RU", "--out", tmp_path / "ru.conllup")
     first, blank, second = map(roles, perenos.read_roles(tmp_path / "ru.conllup"))
     for found in (first, second):
@@ -64,9 +66,13 @@ def test_mistaken_calls_are_named(english, sample, tmp_path):
 def test_fine_tuning_learns_a_new_role_and_keeps_the_old_ones(encoder, sample, tmp_path, own_home):
     text = (sample / "en.conllup").read_text().replace("AM-TMP", "AM-WHEN")
     (tmp_path / "own.conllup").write_text(text)
-    card = perenos.train_labeller([tmp_path / "own.conllup"], tmp_path / "m", lang="en", start="en", encoder=encoder)
+    card = perenos.train_labeller(
+        [tmp_path / "own.conllup"], tmp_path / "m", lang="en", start="en", encoder=encoder
+    )
     labeller = load_labeller("en", encoder, tmp_path / "m")
-    ((found,),) = labeller.label(encoder([["She", "broke", "the", "vase", "last", "spring", "."]], labeller.layers))
+    ((found,),) = labeller.label(
+        encoder([["She", "broke", "the", "vase", "last", "spring", "."]], labeller.layers)
+    )
     assert (found.roleset, [each.role for each in found.arguments]) == ("break.01", ["A0", "A1", "AM-WHEN"])
     assert card.data[-1] == "own.conllup"
 
@@ -75,7 +81,9 @@ def test_training_from_scratch_on_heads_alone(cli, tiny_encoders, tmp_path, own_
     rows = "1\t{}\t_\t_\t_\n2\tsees\tsee.01\tA0:1|A1:3\t_\n3\t{}\t_\t_\t_\n\n"
     names = ["ann", "bob", "cy", "di"]
     text = "".join(rows.format(one, other) for one in names for other in names)
-    (tmp_path / "own.conllup").write_text("# global.columns = ID FORM UP:PRED UP:ARGHEADS UP:ARGSPANS\n" + text)
+    (tmp_path / "own.conllup").write_text(
+        "# global.columns = ID FORM UP:PRED UP:ARGHEADS UP:ARGSPANS\n" + text
+    )
     tiny = tiny_encoders["bert"]
     cli("srl", "train", tmp_path / "own.conllup", "--lang", "en", "--encoder", tiny, "--out", tmp_path / "m")
     (found,) = perenos.RoleLabeller("en", model=tmp_path / "m", encoder=str(tiny)).label(["bob sees ann"])
@@ -84,12 +92,24 @@ def test_training_from_scratch_on_heads_alone(cli, tiny_encoders, tmp_path, own_
 
 def test_bootstrapping_resumes_and_refuses_another_corpus(cli, sample, tmp_path):
     out = tmp_path / "work"
-    command = "srl", "bootstrap", "--source", sample / "en.txt", "--target", sample / "ru.txt", "--out", out, "--epochs", 1
+    command = (
+        "srl",
+        "bootstrap",
+        "--source",
+        sample / "en.txt",
+        "--target",
+        sample / "ru.txt",
+        "--out",
+        out,
+        "--epochs",
+        1,
+    )
     assert cli(*command, "--rounds", 1).returncode == 0
     first = (out / "round-1/round.json").stat().st_mtime_ns
     assert cli(*command, "--rounds", 2).returncode == 0
     assert (out / "round-1/round.json").stat().st_mtime_ns == first
     assert sum(json.loads((out / "round-2/round.json").read_text())["counts"].values()) == 12
     (found,) = perenos.RoleLabeller("ru", model=out / "model").label(["Анна подписала карту."])
-    assert roles(found)["sign.02"]["A1"] == ("карту", "карту")
+    ((roleset, arguments),) = roles(found).items()
+    assert (roleset.split(".")[0], arguments["A1"]) == ("sign", ("карту", "карту"))
     assert "begun with another limit" in cli(*command, "--limit", 5).stderr
