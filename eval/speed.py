@@ -20,6 +20,8 @@ aligner = SentenceAligner(model="bert", matching_methods="a")
 for line in open(sys.argv[1], encoding="utf-8"):
     aligner.get_word_aligns(*line.split("\\t"))
 """
+# Our own command line's thread settings must not reach SimAlign.
+_ENVIRONMENT = {k: v for k, v in os.environ.items() if k not in {"OPENBLAS_NUM_THREADS", "GOMP_SPINCOUNT"}}
 JOBS = ("align", "simalign", "project", "label")
 
 
@@ -27,7 +29,8 @@ def measure(arguments: Sequence[str | Path]) -> tuple[float, int]:
     """Run Python with these arguments. Return the seconds and the peak memory in MB."""
     started = time.perf_counter()
     with tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=errors)
+        command = [sys.executable, *arguments]
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=_ENVIRONMENT)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:

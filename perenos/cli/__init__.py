@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
 import importlib
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,9 @@ from perenos_core.progress import show_progress
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. A fault that the user can mend is one line on standard error and exit status 2."""
+    # Idle threads of NumPy and torch spin, and so take cores from the encoder's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
     try:
