@@ -31,9 +31,10 @@ def tsv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
-def _unquote(cell: str) -> str:
+def _unquote(cell: str, all_quoted: bool) -> str:
     """A spreadsheet wraps a cell that holds quotation marks in more of them, and doubles the inner ones."""
-    return cell[1:-1].replace('""', '"') if '""' in cell[1:-1] and _QUOTED.fullmatch(cell) else cell
+    quoted = (all_quoted or '""' in cell[1:-1]) and _QUOTED.fullmatch(cell)
+    return cell[1:-1].replace('""', '"') if quoted else cell
 
 
 def _header_columns(cells: list[str], source_lang: str, lang: str) -> list[int] | None:
@@ -46,6 +47,9 @@ def _header_columns(cells: list[str], source_lang: str, lang: str) -> list[int] 
 
 def _read_tsv(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, str]]:
     columns, width = None, 2
+    all_quoted = all(
+        _QUOTED.fullmatch(cell) for line in read_lines(path) for cell in line.split("\t") if cell
+    )
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
@@ -58,7 +62,7 @@ def _read_tsv(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, st
             found = "no tab" if len(cells) == 1 else f"{len(cells)} columns"
             remedy = f"give two columns, or head them {source_lang} and {lang}, or name the target's file"
             raise InputError(f"{found} in {line[:40]!r}; {remedy}", path, number)
-        yield _unquote(cells[columns[0]]), _unquote(cells[columns[1]])
+        yield _unquote(cells[columns[0]], all_quoted), _unquote(cells[columns[1]], all_quoted)
 
 
 def _name(element: etree._Element) -> str:
