@@ -7,14 +7,14 @@ from typing import Literal
 
 from eval.projection_scores import SCORE_COLUMNS, SCORE_NOTE, score_cells
 from eval.roles import is_partial, protocol_note
-from perenos_core.batching import chunks
+from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder.model import Encoder
 from perenos_core.sentence import Sentence, Span
 from perenos_core.table import Cell, Table
 from projection.align.aligners import links_of, load_aligner
 from projection.align.links import Link
 from projection.pair import Pair
-from projection.roles.pipeline import CHUNK_WORDS, Projector
+from projection.roles.pipeline import Projector
 from projection.settings import Settings
 from srl.corpora import read_ewt, read_up1, read_up2_russian
 from srl.formats import read_roles

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
+CHUNK_WORDS = 6_000
+"""How many words a streaming job holds and encodes at once."""
 
 
 def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:

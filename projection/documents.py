@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from filters.change import Change
-from perenos_core.batching import chunks
+from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder.model import Encoded
 from perenos_core.errors import InputError
 from perenos_core.sentence import MAX_WORDS, ROOT, Sentence, Span
@@ -15,7 +15,7 @@ from projection.align.beads import Bead
 from projection.align.sentences import LAYER, align_encoded
 from projection.align.stored import Stored, stored
 from projection.pair import Pair
-from projection.roles.pipeline import CHUNK_WORDS, Projector
+from projection.roles.pipeline import Projector
 from srl.roles import Labelled
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from perenos_core.batching import chunks
+from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, write_whole
@@ -21,7 +21,6 @@ from projection.pair import Pair
 from projection.settings import Settings
 from srl.texts import Text, as_labelled, paired, read_sentences
 
-_CHUNK_WORDS = 6_000
 _NAMED_FAULTS = 20
 
 
@@ -51,7 +50,7 @@ class WordAligner:
     def link(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
         """The same pairs, the usable ones with their links."""
         threshold = self._aligner.threshold if self.settings.threshold is None else self.settings.threshold
-        for chunk in chunks(pairs, lambda pair: pair.size, _CHUNK_WORDS):
+        for chunk in chunks(pairs, lambda pair: pair.size, CHUNK_WORDS):
             usable = [pair for pair in chunk if pair.fault is None]
             sentences = [
                 words for pair in usable for words in (pair.source.sentence.forms, pair.target.forms)

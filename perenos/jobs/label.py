@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from perenos_core.batching import chunks
+from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder import BASE
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
@@ -20,8 +20,6 @@ from srl.roles import Labelled
 from srl.rolesets import RussianRolesets
 from srl.rolesets.notes import Note
 from srl.texts import Text, as_labelled, listed, read_sentences
-
-_CHUNK_WORDS = 6_000
 
 
 class RoleLabeller:
@@ -54,7 +52,7 @@ class RoleLabeller:
         and arguments are found afresh.
         """
         sentences = (as_labelled(text, self.lang, tokenized=tokenized) for text in listed(texts))
-        for chunk in chunks(sentences, lambda each: len(each.sentence.words), _CHUNK_WORDS):
+        for chunk in chunks(sentences, lambda each: len(each.sentence.words), CHUNK_WORDS):
             self._syntax.parse([each.sentence for each in chunk])
             words = [each.sentence.forms if len(each.sentence.words) <= MAX_WORDS else [] for each in chunk]
             given = (

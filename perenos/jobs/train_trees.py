@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from eval.tree_projection import gather_split, headline
-from perenos_core.model_files import Card, ModelFile
+from perenos_core.model_files import Card, ModelFile, check_writable
 from perenos_core.training import Schedule
 from projection.settings import Settings
 from projection.trees.network import KIND
@@ -20,7 +20,7 @@ def train_projector(
 ) -> Card:
     """Train on the training documents of GUM 9.1 and RRG, choose the epoch on dev, and save to a folder."""
     projector = TreeProjector.load(replace(settings or Settings(), target_model="none"))
-    Path(out).mkdir(parents=True, exist_ok=True)
+    check_writable(Path(out))
     train = [Example.of(*gathered) for gathered in gather_split("train", projector)]
     dev = list(gather_split("dev", projector))
     network = train_network(train, [Example.of(*gathered) for gathered in dev], schedule)

@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 
-from perenos_core.encoder import BASE as BASE
+from perenos_core.encoder import BASE
 from perenos_core.errors import ResourceError
 from perenos_core.progress import log
 

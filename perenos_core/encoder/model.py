@@ -9,7 +9,8 @@ from typing import NamedTuple
 import torch
 
 from perenos_core.batching import by_length
-from perenos_core.encoder.checkpoint import BASE, Checkpoint
+from perenos_core.encoder import BASE
+from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.encoder.pieces import Splitter, windows
 from perenos_core.errors import InputError
 

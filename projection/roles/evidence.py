@@ -12,7 +12,6 @@ from projection.align.links import Link
 from srl.heads import phrase_of, with_heads
 from srl.roles import Argument, Labelled
 
-VERBS = frozenset({"VERB", "AUX"})
 FUNCTION_WORDS = frozenset({"ADP", "CCONJ", "SCONJ", "PUNCT"})
 
 

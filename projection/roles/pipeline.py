@@ -10,7 +10,7 @@ from filters.registry import Filter
 from filters.roles import ROLE_FILTERS, apply_filters
 from filters.scene import RoleRule
 from filters.wordlists import WordLists
-from perenos_core.batching import chunks
+from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder.model import Encoded, Encoder
 from perenos_core.progress import log
 from perenos_core.syntax import load_syntax
@@ -28,8 +28,6 @@ from srl.texts import Text, as_labelled, paired
 if TYPE_CHECKING:
     from srl.rolesets import RussianRolesets
     from srl.rolesets.notes import Note
-
-CHUNK_WORDS = 6_000
 
 
 def _path(value: str | Path | None) -> Path | None:
