@@ -13,9 +13,9 @@ from perenos_core.progress import task
 from perenos_core.table import Cell, Table
 from projection.trees.evidence import Evidence
 from projection.trees.projector import TreeProjector
-from projection.trees.text import count_words
 from rst.formats import pairing_key
 from rst.parseval import MEASURES, Comparison, compare
+from rst.text import count_words
 from rst.tree import UNKNOWN, Document, Node
 from rst.treebanks import load_treebank
 

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +15,7 @@ from perenos_core.errors import InputError, ResourceError
 from perenos_core.files import read_lines
 from rst.formats import pairing_key, read_documents
 from rst.inventory import DATA
-from rst.tree import Document
+from rst.tree import SPAN, Document, Node
 
 SPLITS = ("train", "dev", "test")
 _SPLIT_IN_PATH = re.compile(r"(?:^|[/_])(train|dev|test)(?:ing)?[./]", re.IGNORECASE)
@@ -126,3 +126,23 @@ def named_split(source: str | Path) -> tuple[str, str | None] | None:
     """The treebank and split that `rus.rrg:test` or `rus.rrg` means, unless a file has that name."""
     name, _, split = str(source).partition(":")
     return (name.lower(), split or None) if name.lower() in TREEBANKS and not Path(source).exists() else None
+
+
+def single_trees(documents: Iterable[Document]) -> list[Document]:
+    """Each tree as a document of its own, without the EDUs that stand alone: the papers' protocol."""
+    found = []
+    for document in documents:
+        roots = [root for root in document.roots if root.children]
+        for number, root in enumerate(roots, 1):
+            name = document.name if len(roots) == 1 else f"{document.name}.{number}"
+            found.append(excerpt(name, document.text, root))
+    return found
+
+
+def excerpt(name: str, text: str, node: Node) -> Document:
+    """A node of a tree over `text`, as a whole document."""
+    root = node.copy()
+    for each in root.walk():
+        each.start, each.end = each.start - node.start, each.end - node.start
+    root.relation, root.nucleus = SPAN, True
+    return Document(name, text[node.start : node.end], [root])

@@ -20,8 +20,8 @@ from projection.outputs import rejected_header, rejected_rows, write_run
 from projection.settings import Settings
 from projection.trees.inputs import Inputs, TreePair
 from projection.trees.projector import Projected, Refused, TreeProjector
-from projection.trees.text import count_words
 from rst.formats import LINKS_SUFFIX, write_document
+from rst.text import count_words
 from rst.tree import UNKNOWN, Document
 
 _REPORTS = ("rejected.tsv", "report.html", "run.json")

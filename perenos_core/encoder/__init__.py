@@ -1,3 +1,4 @@
 """The shared multilingual encoder. Only this package knows about pieces and windows."""
 
 BASE = "sentence-transformers/LaBSE"
+LARGE = "FacebookAI/xlm-roberta-large"

@@ -10,12 +10,15 @@ from typing import Any
 
 import torch
 
-from perenos_core.encoder import BASE
+from perenos_core.encoder import BASE, LARGE
 from perenos_core.errors import ResourceError
 from perenos_core.progress import log
 
 # A pinned revision cannot change under the shipped models, and opens from the cache with no network.
-_PINNED = {BASE: ("836121a0533e5664b21c7aacc5d22951f2b8b25b", "1.9 GB")}
+_PINNED = {
+    BASE: ("836121a0533e5664b21c7aacc5d22951f2b8b25b", "1.9 GB"),
+    LARGE: ("c23d21b0620b635a76227c604d44e43a9f0ee389", "2.2 GB"),
+}
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _TYPES = {"F32": torch.float32, "F16": torch.float16, "BF16": torch.bfloat16}
 _ROWS = "embeddings.word_embeddings.weight"

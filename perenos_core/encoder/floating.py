@@ -16,9 +16,9 @@ class FloatLayers:
         model = AutoModel.from_config(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
         weights = {key: checkpoint.tensor(key) for key in model.state_dict() if "word_embeddings" not in key}
         model.load_state_dict(weights, strict=False)
-        self._model, self._device = model.to(device, torch.float32).eval(), device
+        self.model, self._device = model.to(device, torch.float32).eval(), device
 
     @torch.no_grad()
     def __call__(self, embeddings: torch.Tensor, layers: Sequence[int]) -> list[torch.Tensor]:
-        output = self._model(inputs_embeds=embeddings.to(self._device), output_hidden_states=True)
+        output = self.model(inputs_embeds=embeddings.to(self._device), output_hidden_states=True)
         return [output.hidden_states[layer].cpu() for layer in layers]

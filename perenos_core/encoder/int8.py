@@ -17,14 +17,40 @@ from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.files import home, staged
 from perenos_core.progress import log
 
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 _MICROSOFT = "com.microsoft"
 _GELU_FLOOR = 0.171
+_PROBE = (
+    "Это короткий пробный текст , and it is in two languages . They said that 12 cats ( or so ) were here !"
+)
+
+
+def _dampers(checkpoint: Checkpoint, depth: int) -> dict[str, np.ndarray]:
+    """For each dense layer that reads a norm, what to divide its input channels by.
+
+    A few of XLM-R's channels are always 50 times the rest, and would use up the 8 bits (Xiao et al. 2023).
+    """
+    if checkpoint.config["model_type"] != "xlm-roberta":
+        return {}
+    from perenos_core.encoder.floating import FloatLayers
+    from perenos_core.encoder.pieces import Splitter
+
+    splitter, layers = Splitter(checkpoint), FloatLayers(checkpoint, depth, torch.device("cpu"))
+    pieces = [piece for word in _PROBE.split() for piece in splitter.split(word)]
+    pieces = pieces[: checkpoint.config["max_position_embeddings"] - checkpoint.first_position - 2]
+    peaks = {}
+    for name, module in layers.model.named_modules():
+        if name.endswith(("query", "intermediate.dense")):
+            module.register_forward_pre_hook(
+                lambda _, inputs, name=name: peaks.update({name: inputs[0].abs().amax((0, 1))})
+            )
+    layers(checkpoint.rows([splitter.opening, *pieces, splitter.closing])[None], [])
+    return {name: ((peak / peak.median() / 1.5).clamp(min=1) ** 0.7).numpy() for name, peak in peaks.items()}
 
 
 class _Graph:
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        self.checkpoint = checkpoint
+    def __init__(self, checkpoint: Checkpoint, depth: int) -> None:
+        self.checkpoint, self.dampers = checkpoint, _dampers(checkpoint, depth)
         self.nodes: list[Any] = []
         self.constants: dict[str, np.ndarray] = {}
 
@@ -54,6 +80,8 @@ class _Graph:
 
     def linears(self, states: str, names: Sequence[str], *, after_gelu: bool = False) -> list[str]:
         """Dense layers that share one quantised input."""
+        if (damper := self.dampers.get(names[0])) is not None:
+            states = self.add("Div", states, damper)
         if after_gelu:  # GELU is bounded below, so lifting it above zero wins a bit.
             magnitude = states = self.add("Add", states, np.float32(_GELU_FLOOR))
             step, zero = np.float32(1 / 255), np.uint8(0)
@@ -64,6 +92,7 @@ class _Graph:
         outputs = []
         for name in names:
             weight, bias = self.parameters(name)
+            weight = weight if damper is None else weight * damper
             scale = np.maximum(np.abs(weight).max(axis=1), 1e-12) / 63
             weight_codes = np.round(weight.T / scale).astype(np.int8)
             if after_gelu:
@@ -89,7 +118,7 @@ class _Graph:
 def _build(checkpoint: Checkpoint, depth: int, path: Path) -> None:
     from onnx import TensorProto, helper, numpy_helper
 
-    graph = _Graph(checkpoint)
+    graph = _Graph(checkpoint, depth)
     places = checkpoint.tensor("embeddings.position_embeddings.weight")[checkpoint.first_position :]
     places = places + checkpoint.tensor("embeddings.token_type_embeddings.weight")[0]
     length = graph.add("Shape", "embeddings", start=1, end=2)

@@ -93,6 +93,19 @@ class Encoder:
         states = self.encode(sentences, layers) if layers else [{} for _ in sentences]
         return [Encoded(*parts) for parts in zip(sentences, states, strict=True)]
 
+    def passages(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        """A document's words in runs of whole sentences, each of which fills one window."""
+        passages: list[list[str]] = []
+        room = 0
+        for sentence in map(_calm, sentences):
+            n_pieces = sum(len(self._splitter.split(word)) for word in sentence)
+            if n_pieces > room or not passages:
+                passages.append([])
+                room = self._window
+            passages[-1] += sentence
+            room -= n_pieces
+        return passages
+
     def _run(self, inputs: list[list[int]], layers: list[int]) -> Iterable[tuple[int, torch.Tensor]]:
         """Yield each input's index and its (n_layers, n_pieces, width) vectors."""
         stack = self._stack(layers[-1])

@@ -26,10 +26,14 @@ class Splitter:
         self._tokenizer.encode_special_tokens = True
         unknown = [self._tokenizer.token_to_id(name) for name in ("[UNK]", "<unk>")]
         self._unknown: int = next(piece for piece in unknown if piece is not None)
+        self._space: int | None = self._tokenizer.token_to_id("▁")
         self.split = lru_cache(maxsize=50_000)(self._split)
 
     def _split(self, word: str) -> Sequence[int]:
         pieces = self._tokenizer.encode(normalise(word)[:_MAX_CHARACTERS], add_special_tokens=False).ids
+        # Running text has no space before a comma or a Chinese character; XLM-R would make it a piece.
+        if len(word) == 1 and len(pieces) == 2 and pieces[0] == self._space:
+            del pieces[0]
         return tuple(pieces[:MAX_PIECES_A_WORD]) or (self._unknown,)
 
 

@@ -10,7 +10,7 @@ from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.spelling import is_punctuation
 from projection.trees.linking import Block, WordLinks
 from projection.trees.structure import Arc, source_arcs
-from projection.trees.text import Text, may_start
+from rst.text import Text, may_start
 from rst.tree import Document
 
 NO_EDU = -1

@@ -11,7 +11,7 @@ from perenos_core.sentence import Span
 from perenos_core.spelling import fold
 from projection.trees.evidence import NO_EDU, Evidence
 from projection.trees.structure import Join, Structure
-from projection.trees.text import opening_marks
+from rst.text import opening_marks
 from rst.tree import SAME_UNIT
 
 N_SYMBOLS = 4096

@@ -12,7 +12,7 @@ from perenos_core.sentence import Span
 from projection.align.aligners import Aligner
 from projection.align.beads import Bead
 from projection.align.stored import EncodedSentences
-from projection.trees.text import Text
+from rst.text import Text
 
 _SURE_BEAD = 0.98
 _BLOCK_WORDS = 250

@@ -32,7 +32,7 @@ from projection.trees.linking import WordLinks, link_words
 from projection.trees.network import TreeNetwork, load_network
 from projection.trees.segments import NETWORK_DOUBT, RULE_DOUBT, chances_by_links, find_edus
 from projection.trees.structure import Structure
-from projection.trees.text import Text, read_words
+from rst.text import Text, read_words
 from rst.tree import UNKNOWN, Document, Node
 from rst.treebanks import is_masked
 

@@ -13,8 +13,12 @@ from perenos_core.word_ends import visible
 
 # Tokenisers disagree on hyphens, numbers and abbreviations, but none cuts finer than this.
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[^\W_{_HAN}]+|\.(?:\s?\.)+|-(?:\s?-)+|\S")
+# English treebanks also cut inside these words, so their halves are put together again.
+_FUSED = r"[a-z]+ ?n(?= ?['’] ?t\b)|(?:(?:gon|wan) ?na|(?:got|out) ?ta|can ?not|(?:lem|gim) ?me|dun ?no)\b"
+_WORD = re.compile(rf"(?i:{_FUSED})|\d+|[^\W\d_{_HAN}]+|\.(?:\s?\.)+|-(?:\s?-)+|``|''|\S")
+_OTHER_STOPS = frozenset("。！？؟")
 _OPENING, _CLOSING = frozenset("([{«„“¿¡"), frozenset([*".,;:!?)]}»”", "..."])
+_CYRILLIC, _LATIN = re.compile("[а-яА-Я]"), re.compile("[a-zA-Z]")
 MAX_SENTENCE_WORDS = 150
 """A longer sentence is read in parts."""
 
@@ -69,6 +73,8 @@ def read_words(text: str, lang: str, cuts: Sequence[int] = ()) -> Text:
     words = [_form(text[start:end]) for start, end in spans]
     offsets = [0, *accumulate(len(word) + 1 for word in words)]
     edges = [bisect_left(offsets, sentence.start) for sentence in split_sentences(" ".join(words), lang)]
+    stops = (at for at in range(1, len(words)) if words[at - 1] in _OTHER_STOPS and words[at] not in _CLOSING)
+    edges = sorted({*edges, *stops})
     sentences = [part for pair in pairwise([*edges, len(words)]) for part in _parts(words, *pair)]
     return Text(text, words, [start for start, _ in spans], sentences, firsts)
 
@@ -113,3 +119,13 @@ def may_start(text: Text) -> list[bool]:
 def count_words(text: str) -> int:
     """Runs of non-space characters that are not punctuation alone."""
     return sum(any(map(str.isalnum, run)) for run in text.split())
+
+
+def read_any(text: str, cuts: Sequence[int] = ()) -> Text:
+    """As `read_words`, for a text of unknown language. Only Russian and English abbreviations are known."""
+    return read_words(text, "ru" if is_russian(text) else "en", cuts)
+
+
+def is_russian(text: str) -> bool:
+    """Whether a text has more Cyrillic letters than Latin ones."""
+    return len(_CYRILLIC.findall(text)) > len(_LATIN.findall(text))

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from projection.trees.text import MAX_SENTENCE_WORDS, may_start, read_words
+from rst.text import MAX_SENTENCE_WORDS, may_start, read_words
 
 
 def test_spaces_and_line_breaks_change_neither_words_nor_sentences():

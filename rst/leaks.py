@@ -1,0 +1,78 @@
+"""Keeping development and test documents out of training, whatever their name, release or language."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from perenos_core.files import read_lines
+from perenos_core.progress import log
+from perenos_core.spelling import fold
+from rst.formats import pairing_key
+from rst.inventory import DATA
+from rst.tree import Document
+from rst.treebanks import TREEBANKS, load_treebank, treebank
+
+_RUN, _SHARE = 40, 0.3
+_LETTERS = re.compile(r"[^\W\d_]+")
+# Translations have their source's name after the prefix: GUM_bio_emperor, gcdt_bio_emperor, TERM38_ESP.
+_STEM = re.compile(r"(?:gum|gcdt)_(\w+_\w+)|(term\d+)")
+
+
+def _runs(text: str) -> set[str]:
+    """A sample of a text's runs of letters. Spacing, case and punctuation change none of it."""
+    letters = "".join(map(fold, _LETTERS.findall(text)))
+    starts = (at for at in range(len(letters) - _RUN) if (ord(letters[at]) + ord(letters[at + 1])) % 8 == 0)
+    return {letters[at : at + _RUN] for at in starts} or {letters}
+
+
+def _stem(name: str) -> str | None:
+    match = _STEM.match(pairing_key(name))
+    return match[1] or match[2] if match else None
+
+
+class HeldOut:
+    """Documents that training must not see."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._runs: set[str] = set()
+        self._stems: set[str | None] = set()
+        for document in documents:
+            self._runs |= _runs(document.text)
+            self._stems.add(_stem(document.name))
+
+    def add_translations(self, sources: Iterable[Document]) -> None:
+        """Hold out the translations of those `sources` whose own text is held out."""
+        self._stems |= {_stem(source.name) for source in sources if source in self}
+
+    def __contains__(self, document: Document) -> bool:
+        """Whether much of its text is held out, or it translates a document that is."""
+        runs, stem = _runs(document.text), _stem(document.name)
+        return len(runs & self._runs) >= _SHARE * len(runs) or (stem is not None and stem in self._stems)
+
+    def without(self, documents: Sequence[Document]) -> list[Document]:
+        kept = [document for document in documents if document not in self]
+        if len(kept) < len(documents):
+            log.info("Left %d documents out of training: they are held out.", len(documents) - len(kept))
+        return kept
+
+
+def find_leaks() -> list[tuple[str, str]]:
+    """Each public training document that any treebank holds out, as its treebank and name."""
+    public = [bank for bank in TREEBANKS.values() if bank.corpus]
+    held_out = HeldOut(
+        document
+        for bank in public
+        for split in ([bank.split] if bank.split else ["dev", "test"])
+        for document in load_treebank(bank.name, split, masked=True)
+    )
+    held_out.add_translations(load_treebank("eng.gum-9.1", "train"))
+    trained = (
+        (bank.name, each) for bank in public if not bank.split for each in load_treebank(bank.name, "train")
+    )
+    return [(name, document.name) for name, document in trained if document in held_out]
+
+
+def training_documents(name: str) -> list[Document]:
+    """A treebank's training split, less what `find_leaks` finds. A test keeps the list of those true."""
+    leaks = {tuple(line.split("\t")) for line in read_lines(DATA / "leaks.tsv")}
+    name = treebank(name).name
+    return [document for document in load_treebank(name, "train") if (name, document.name) not in leaks]

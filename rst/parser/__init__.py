@@ -1,0 +1,1 @@
+"""The discourse parser: segmentation, structure and relations over the shared encoder."""
