@@ -46,6 +46,11 @@ def sentence_spans(text: str, tokens: list[Span], lang: str) -> list[Span]:
     return [Span(at + len(piece) - len(piece.lstrip()), at + len(piece.rstrip())) for at, piece in pieces]
 
 
+def block_starts(text: str, tokens: list[Span]) -> list[int]:
+    """The character at which each line starts, or each paragraph if the text is hard-wrapped."""
+    return [block[0].span.start for block in _blocks(_lines(text, tokens))]
+
+
 def _lines(text: str, tokens: list[Span]) -> list[list[_Token]]:
     """The visible tokens of each line. An empty list stands for blank lines."""
     lines: list[list[_Token]] = [[]]

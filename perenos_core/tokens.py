@@ -3,7 +3,7 @@
 import re
 
 from perenos_core.sentence import Sentence, Span, Word
-from perenos_core.sentence_ends import sentence_spans
+from perenos_core.sentence_ends import block_starts, sentence_spans
 from perenos_core.word_ends import english_ends, russian_ends
 
 _RUN = re.compile(r"\S+")
@@ -31,6 +31,11 @@ def split_sentences(text: str, lang: str) -> list[Span]:
     """
     # razdel's rules part every full stop from its word, as a space-tokenised text may have done.
     return sentence_spans(text, tokenise(text, "ru"), lang.lower())
+
+
+def paragraph_starts(text: str) -> list[int]:
+    """Where each paragraph but the first starts. A line is a paragraph, unless the text is hard-wrapped."""
+    return block_starts(text, tokenise(text, "ru"))[1:] if len(text.splitlines()) > 1 else []
 
 
 def sentence_of(line: str, lang: str, *, tokenized: bool) -> Sentence:

@@ -93,6 +93,18 @@ def _checkpoint_path(model: nn.Module, identity: object, schedule: Schedule) -> 
     return home() / "checkpoints" / f"{key.hexdigest()[:24]}.safetensors"
 
 
+def _groups(model: nn.Module) -> list[dict[str, Any]]:
+    """Parameters by learning rate: a module may ask for a fraction of it, as `learning_rate_factor`."""
+    factors = dict.fromkeys(model.parameters(), 1.0)
+    for module in model.modules():
+        if hasattr(module, "learning_rate_factor"):
+            factors |= dict.fromkeys(module.parameters(), module.learning_rate_factor)
+    return [
+        {"params": [parameter for parameter in factors if factors[parameter] == factor], "factor": factor}
+        for factor in dict.fromkeys(factors.values())
+    ]
+
+
 def _train_epoch(run: _Run, steps: Steps[Any, Batch], schedule: Schedule) -> float:
     epoch = len(run.scores)
     # Seeding each epoch afresh is what lets a resumed run equal an unbroken one.
@@ -106,7 +118,8 @@ def _train_epoch(run: _Run, steps: Steps[Any, Batch], schedule: Schedule) -> flo
             step = epoch * len(batches) + number + 1
             done = step / (len(batches) * schedule.epochs)
             for group in run.optimizer.param_groups:
-                group["lr"] = schedule.learning_rate * min(done / 0.03, 1.0, 0.03 + (1 - done) / 0.6)
+                peak = schedule.learning_rate * group["factor"]
+                group["lr"] = peak * min(done / 0.03, 1.0, 0.03 + (1 - done) / 0.6)
             loss = steps.loss(run.model, batch)
             run.optimizer.zero_grad()
             torch.autograd.backward(loss)
@@ -126,7 +139,7 @@ def fit(model: Model, steps: Steps[Model, Batch], schedule: Schedule) -> list[fl
     A checkpoint is written to the cache after every epoch, and the same call resumes from it.
     """
     path = _checkpoint_path(model, steps.identity(), schedule)
-    optimizer = torch.optim.AdamW(model.parameters(), weight_decay=schedule.weight_decay, fused=True)
+    optimizer = torch.optim.AdamW(_groups(model), weight_decay=schedule.weight_decay, fused=True)
     average = copy.deepcopy(model).eval()
     run = _Run(model, average, copy.deepcopy(model), optimizer)
     if path.exists():

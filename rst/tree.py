@@ -157,6 +157,16 @@ class Document:
             start += len(text) + 1
         return cls(name, " ".join(texts), roots)
 
+    @classmethod
+    def of_lines(cls, name: str, text: str) -> Self:
+        """A text as it stands, with each line that is not blank as an unattached EDU."""
+        edus, start = [], 0
+        for line in text.split("\n"):
+            if line.strip():
+                edus.append(Node(start + len(line) - len(line.lstrip()), start + len(line.rstrip())))
+            start += len(line) + 1
+        return cls(name, text, edus)
+
     def walk(self) -> Iterator[Node]:
         """Every node: parents first, left to right."""
         for root in self.roots:

@@ -24,8 +24,7 @@ def cached_states(
     result: list[States] = []
     with task("Encoding", len(sentences)) as advance:
         for shard in chunks(sentences, len, _SHARD_WORDS):
-            key = json.dumps([encoder.checkpoint.digest, encoder.int8 and GRAPH_VERSION, shard])
-            stem = hashlib.sha256(key.encode()).hexdigest()[:24]
+            stem = _stem(encoder, shard)
             paths = {layer: home() / "states" / f"{stem}-{layer}.npy" for layer in layers}
             if missing := [layer for layer, path in paths.items() if not path.exists()]:
                 encoded = encoder.encode(shard, missing)
@@ -36,6 +35,20 @@ def cached_states(
             result += [dict(zip(paths, vectors, strict=True)) for vectors in zip(*parts, strict=True)]
             advance(len(shard))
     return result
+
+
+def cached_pieces(encoder: Encoder, pieces: list[int], layer: int) -> torch.Tensor:
+    """One window's (n_pieces, width) vectors, for the layers above to be tuned on."""
+    path = home() / "states" / f"{_stem(encoder, pieces)}-{layer}.npy"
+    if not path.exists():
+        ((_, vectors),) = encoder.run([pieces], [layer])
+        _save(vectors[0], path)
+    return _map(path)
+
+
+def _stem(encoder: Encoder, content: object) -> str:
+    key = json.dumps([encoder.checkpoint.digest, encoder.int8 and GRAPH_VERSION, content])
+    return hashlib.sha256(key.encode()).hexdigest()[:24]
 
 
 def _save(vectors: torch.Tensor, path: Path) -> None:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from typing import NamedTuple
 
 import torch
@@ -11,7 +10,7 @@ import torch
 from perenos_core.batching import by_length
 from perenos_core.encoder import BASE
 from perenos_core.encoder.checkpoint import Checkpoint
-from perenos_core.encoder.pieces import Splitter, windows
+from perenos_core.encoder.pieces import Input, Splitter
 from perenos_core.errors import InputError
 
 States = dict[int, torch.Tensor]
@@ -68,24 +67,20 @@ class Encoder:
     def encode(self, sentences: Sequence[Sequence[str]], layers: Iterable[int]) -> list[States]:
         """Each word's vector is the mean of its pieces'. A sentence of any length, or of none, works."""
         layers = sorted(set(layers))
-        words = [[self._splitter.split(word) for word in _calm(sentence)] for sentence in sentences]
-        inputs, kept = [], []
-        for number, sentence in enumerate(words):
-            pieces = list(chain.from_iterable(sentence))
-            owners = [index for index, word in enumerate(sentence) for _ in word]
-            for start, end, keep_start, keep_end in windows(len(pieces), self._window):
-                inputs.append([self._splitter.opening, *pieces[start:end], self._splitter.closing])
-                rows = slice(1 + keep_start - start, 1 + keep_end - start)
-                kept.append((number, rows, owners[keep_start:keep_end]))
-        sums = [torch.zeros(len(layers), len(sentence), self.checkpoint.width) for sentence in words]
-        for index, vectors in self._run(inputs, layers):
-            number, rows, owners = kept[index]
-            # Pooling as a product is far quicker than index_add.
-            pooling = torch.zeros(owners[-1] - owners[0] + 1, len(owners))
-            shares = [1 / len(words[number][owner]) for owner in owners]
-            pooling[torch.tensor(owners) - owners[0], torch.arange(len(owners))] = torch.tensor(shares)
-            sums[number][:, owners[0] : owners[-1] + 1] += pooling @ vectors[:, rows]
+        windows = self.windows(sentences)
+        sums = [torch.zeros(len(layers), len(sentence), self.checkpoint.width) for sentence in sentences]
+        for index, vectors in self.run([window.pieces for window in windows], layers):
+            window = windows[index]
+            sums[window.sentence][:, window.words] += window.pooling() @ vectors
         return [dict(zip(layers, vectors, strict=True)) for vectors in sums]
+
+    def windows(self, sentences: Sequence[Sequence[str]]) -> list[Input]:
+        """What the layers are run on."""
+        return [
+            window
+            for number, sentence in enumerate(sentences)
+            for window in self._splitter.inputs(number, _calm(sentence), self._window)
+        ]
 
     def __call__(self, sentences: Sequence[Sequence[str]], layers: Iterable[int]) -> list[Encoded]:
         """As `encode`, with each sentence's words beside its vectors."""
@@ -106,7 +101,7 @@ class Encoder:
             room -= n_pieces
         return passages
 
-    def _run(self, inputs: list[list[int]], layers: list[int]) -> Iterable[tuple[int, torch.Tensor]]:
+    def run(self, inputs: list[list[int]], layers: list[int]) -> Iterable[tuple[int, torch.Tensor]]:
         """Yield each input's index and its (n_layers, n_pieces, width) vectors."""
         stack = self._stack(layers[-1])
         # Batches of exactly one length need no padding, which could change a result's last bits.

@@ -1,9 +1,10 @@
 """Words to pieces, and long runs of pieces to overlapping windows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import torch
 from tokenizers import Tokenizer
 
 from perenos_core.encoder.checkpoint import Checkpoint
@@ -12,6 +13,29 @@ from perenos_core.spelling import normalise
 MAX_PIECES_A_WORD = 24
 """A word's vector is made of its first pieces: more of a long URL says nothing new."""
 _MAX_CHARACTERS = 100
+
+
+class Input(NamedTuple):
+    """One window of a sentence."""
+
+    sentence: int
+    pieces: list[int]
+    """With the opening and closing marks."""
+    first_kept: int
+    owners: list[int]
+    """The word of each piece that is kept."""
+    shares: list[float]
+
+    @property
+    def words(self) -> slice:
+        return slice(self.owners[0], self.owners[-1] + 1)
+
+    def pooling(self) -> torch.Tensor:
+        """(n_words, n_pieces), for taking means as a product, which is far quicker than index_add."""
+        pooling = torch.zeros(self.owners[-1] - self.owners[0] + 1, len(self.pieces))
+        columns = torch.arange(len(self.owners)) + self.first_kept
+        pooling[torch.tensor(self.owners) - self.owners[0], columns] = torch.tensor(self.shares)
+        return pooling
 
 
 class Splitter:
@@ -35,6 +59,15 @@ class Splitter:
         if len(word) == 1 and len(pieces) == 2 and pieces[0] == self._space:
             del pieces[0]
         return tuple(pieces[:MAX_PIECES_A_WORD]) or (self._unknown,)
+
+    def inputs(self, number: int, sentence: Sequence[str], size: int) -> Iterator[Input]:
+        words = [self.split(word) for word in sentence]
+        pieces = [piece for word in words for piece in word]
+        owners = [index for index, word in enumerate(words) for _ in word]
+        for start, end, keep_start, keep_end in windows(len(pieces), size):
+            kept = owners[keep_start:keep_end]
+            shown = [self.opening, *pieces[start:end], self.closing]
+            yield Input(number, shown, 1 + keep_start - start, kept, [1 / len(words[word]) for word in kept])
 
 
 class Window(NamedTuple):

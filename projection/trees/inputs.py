@@ -22,7 +22,7 @@ from rst.formats import (
 )
 from rst.formats.disrpt import read_segmented
 from rst.offsets import require_same_text
-from rst.tree import Document, Node
+from rst.tree import Document
 from rst.treebanks import load_treebank, named_split
 
 
@@ -47,12 +47,7 @@ def _read(path: Path, *, needs_edus: bool) -> list[Document]:
         return [words.document() for words in read_segmented(path) if words.forms]
     if path.suffix.lower() in SUFFIXES:
         return read_documents(path)
-    text, edus, start = read_text(path), [], 0
-    for line in text.split("\n"):
-        if line.strip():
-            edus.append(Node(start + len(line) - len(line.lstrip()), start + len(line.rstrip())))
-        start += len(line) + 1
-    return [Document(path.stem, text, edus)]
+    return [Document.of_lines(path.stem, read_text(path))]
 
 
 def _source_files(source: Path) -> list[Path]:

@@ -1,0 +1,72 @@
+"""The parser's settings. The papers' variants are values of them."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
+
+from perenos_core.encoder import BASE, LARGE
+from perenos_core.errors import InputError
+
+Size = Literal["base", "large"]
+SIZES: dict[str, tuple[str, tuple[int, ...]]] = {"base": (BASE, (4, 6, 8)), "large": (LARGE, (10, 14, 18))}
+"""Each size's encoder, and the layers that the parser reads."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The architecture. The defaults are those of the shipped parsers."""
+
+    segmenter: Literal["feedforward", "crf"] = "crf"
+    """`crf` is ToNy, a BiLSTM-CRF."""
+    edu_encoding: Literal["mean", "attention", "bilstm"] = "attention"
+    decoder: Literal["pointer", "chart"] = "chart"
+    labels: Literal["masked-union", "unmasked-union", "multi-head"] = "masked-union"
+    segment_heads: Literal["own", "shared"] = "own"
+    """Whether each treebank has a segmentation head of its own."""
+    hints: bool = True
+    """Whether the network is told of sentences, paragraphs, lexical cohesion and the treebank."""
+    tuning: Literal["frozen", "low-rank", "full"] = "frozen"
+    dwa_window: int = 0
+    """Weigh the three losses by how fast they fell over this many batches; 0 for equal weights."""
+    augment: float = 0.0
+    """The share of a treebank's subtrees that are trained on as documents."""
+    width: int = 256
+    members: int = 1
+    """How many networks vote."""
+    dropout: float = 0.3
+
+    def __post_init__(self) -> None:
+        for name, kind in get_type_hints(Variant).items():
+            value = getattr(self, name)
+            if get_origin(kind) is Literal and value not in get_args(kind):
+                raise InputError(f"{name} cannot be {value!r}; choose one of {', '.join(get_args(kind))}")
+        if self.width < 8 or self.width % 4 or self.members < 1:
+            raise InputError(
+                f"{self.members} members of width {self.width}; give 1 or more, and a multiple of 4"
+            )
+        if not (0 <= self.augment <= 1 and 0 <= self.dropout < 1 and self.dwa_window >= 0):
+            raise InputError("augment and dropout are shares from 0 to 1, and dwa_window is 0 or more")
+
+    @classmethod
+    def of(cls, **settings: object) -> Self:
+        """As the constructor, for settings that a user wrote."""
+        names = [each.name for each in fields(cls)]
+        if unknown := [name for name in settings if name not in names]:
+            raise InputError(f"the parser has no setting {unknown[0]!r}; choose from {', '.join(names)}")
+        return cls(**settings)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Config:
+    """All that a network is rebuilt from."""
+
+    variant: Variant
+    layers: tuple[int, ...]
+    input_width: int
+    classes: dict[str, list[str]] = field(default_factory=dict)
+    """Each treebank's classes, such as `joint_NN`."""
+    default: str | None = None
+    """The treebank to parse as where none is named; if None, the text's alphabet chooses GUM or RRG."""
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> Self:
+        return cls(**stored | {"variant": Variant(**stored["variant"]), "layers": tuple(stored["layers"])})

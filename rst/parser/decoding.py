@@ -1,0 +1,178 @@
+"""Running a network over a batch of documents: EDUs first, then trees."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import torch
+from torch import Tensor
+
+from perenos_core.batching import CHUNK_WORDS, chunks
+from perenos_core.encoder.model import Encoder
+from perenos_core.sentence import Span
+from rst.parser.cohesion import hints
+from rst.parser.forest import Choice, Forest, choose, grow, sections
+from rst.parser.inputs import MAY_START, Reading
+from rst.parser.network import Edus, Network
+from rst.parser.ragged import running_sums
+from rst.parser.spans import Pointer, Splits, SplitScorer, all_splits, log_softmax_by
+from rst.text import Text
+from rst.tree import Node
+
+THRESHOLD = 0.5
+_SPLITS_AT_ONCE = 8_000
+
+
+def edus_of(
+    readings: Sequence[Reading],
+    cuts: Sequence[list[int]],
+    treebanks: Sequence[int],
+    hinted: Sequence[Tensor],
+    device: torch.device,
+) -> Edus:
+    lengths = [
+        end - start
+        for reading, own in zip(readings, cuts, strict=True)
+        for start, end in pairwise([*own, len(reading)])
+    ]
+    sizes = [len(own) for own in cuts]
+    owners = torch.tensor(treebanks).repeat_interleave(torch.tensor(sizes))
+    return Edus(
+        torch.tensor(lengths, device=device), torch.cat(list(hinted)).to(device), owners.to(device), sizes
+    )
+
+
+class Decoding:
+    """Some documents on their way through the network. None of them is empty."""
+
+    @torch.no_grad()
+    def __init__(
+        self,
+        network: Network,
+        encoder: Encoder,
+        readings: Sequence[Reading],
+        treebanks: Sequence[int],
+        *,
+        cached: bool = False,
+    ) -> None:
+        self._network, self._readings, self._treebanks = network, readings, treebanks
+        self._members, self._device = network.each_member(), network.mean.device
+        sizes = [len(reading) for reading in readings]
+        marks = torch.cat([reading.marks for reading in readings])
+        owners = torch.tensor(treebanks).repeat_interleave(torch.tensor(sizes))
+        width = network.config.variant.width
+        self._words = torch.empty(len(self._members), len(marks), width, device=self._device)
+        chances, start = torch.zeros(len(marks)), 0
+        passages = (passage for reading in readings for passage in reading.passages)
+        for chunk in chunks(passages, lambda passage: len(passage.words), CHUNK_WORDS // 2):
+            lengths = [len(passage.words) for passage in chunk]
+            rows = slice(start, start := start + sum(lengths))
+            words = network.words(
+                network.states(encoder, chunk, cached=cached), marks[rows], owners[rows], lengths
+            )
+            for member, vectors in zip(self._members, self._words, strict=True):
+                vectors[rows] = member.words(words)
+                chances[rows] += member.segmenter(vectors[rows], words).cpu() / len(self._members)
+        self.chances = (chances * marks[:, MAY_START]).clamp(0, 1).split(sizes)
+        """For each document, the probability that each word opens an EDU."""
+        for own, reading in zip(self.chances, readings, strict=True):
+            own[[0, *reading.breaks]] = 1.0
+
+    def cuts(self) -> list[list[int]]:
+        """The words at which each document's EDUs start."""
+        return [(own > THRESHOLD).nonzero()[:, 0].tolist() for own in self.chances]
+
+    def leaves(self, number: int, text: Text, cuts: list[int]) -> list[Node]:
+        """A document's EDUs. An EDU's confidence is the chance that it starts and ends there, and is whole."""
+        chances = [*self.chances[number].tolist(), 1.0]
+        found = []
+        for start, end in pairwise([*cuts, len(text.words)]):
+            confidence = chances[start] * chances[end]
+            for chance in chances[start + 1 : end]:
+                confidence *= 1 - chance
+            found.append(Node(*text.characters(start, end), confidence=round(confidence, 3)))
+        return found
+
+    @torch.no_grad()
+    def trees(self, cuts: Sequence[list[int]], leaves: Sequence[list[Node]]) -> list[Node]:
+        """Each document's tree over its `leaves`, which start at the words `cuts`."""
+        hinted = [hints(*pair) for pair in zip(self._readings, cuts, strict=True)]
+        edus = edus_of(self._readings, cuts, self._treebanks, hinted, self._device)
+        encoded = [member.edus(words, edus) for member, words in zip(self._members, self._words, strict=True)]
+        vectors, counts = [each for each, _ in encoded], encoded[0][1]
+        documents = [Span(*pair) for pair in pairwise(accumulate(edus.sizes, initial=0))]
+        chart = self._network.config.variant.decoder == "chart"
+        forest = self._chart(vectors, counts, documents) if chart else self._point(vectors, documents)
+        choices = choose(forest, self._labels(vectors, counts, edus, forest.splits))
+        return [self._build(choices, *each) for each in zip(documents, leaves, self._treebanks, strict=True)]
+
+    def _on_device(self, splits: Splits) -> Splits:
+        return Splits(*(each.to(self._device) for each in splits))
+
+    def _chart(self, vectors: list[Tensor], counts: Tensor, documents: list[Span]) -> Forest:
+        scorers = [member.splitter for member in self._members if isinstance(member.splitter, SplitScorer)]
+        prepared = [scorer.halves.prepare(own) for scorer, own in zip(scorers, vectors, strict=True)]
+
+        def chances(splits: Splits, _: Tensor, n_spans: int) -> Tensor:
+            splits = self._on_device(splits)
+            scores = [scorer(own, counts, splits) for scorer, own in zip(scorers, prepared, strict=True)]
+            return torch.stack(scores).mean(0).view(n_spans, -1).softmax(1).cpu()
+
+        return grow(chances, documents)
+
+    def _point(self, vectors: list[Tensor], documents: list[Span]) -> Forest:
+        """Greedy and depth first: each step splits one span of every document."""
+        pointers = [member.splitter for member in self._members if isinstance(member.splitter, Pointer)]
+        sums = [running_sums(own) for own in vectors]
+        states: list[Tensor | None] = [None] * len(pointers)
+
+        def chances(splits: Splits, owners: Tensor, n_spans: int) -> Tensor:
+            splits, owners, scores = self._on_device(splits), owners.to(self._device), []
+            spans = splits.pick((splits.cut == splits.start + 1).nonzero())
+            for number, pointer in enumerate(pointers):
+                queries, states[number] = pointer.read(sums[number], spans.start, spans.end, states[number])
+                scores.append(pointer(vectors[number], queries[:, 0], splits, owners))
+            return log_softmax_by(torch.stack(scores).mean(0), owners, n_spans).exp().cpu()
+
+        found, roots = sections(chances, documents)
+        masses, states = [1.0] * len(found), [None] * len(pointers)
+        stacks = [[root] if root.end - root.start > 1 else [] for root in roots]
+        while any(stacks):
+            # A document that is finished keeps its row of the state, and splits a span that nobody reads.
+            spans = torch.tensor([stack[-1] if stack else (0, 2) for stack in stacks])
+            rows = chances(*all_splits(*spans.T), len(spans)).split((spans[:, 1] - spans[:, 0] - 1).tolist())
+            for stack, row in zip(stacks, rows, strict=True):
+                if stack:
+                    start, end = stack.pop()
+                    cut = start + 1 + int(row.argmax())
+                    found.append((start, cut, end))
+                    masses.append(float(row.max()))
+                    stack += [
+                        half for half in (Span(cut, end), Span(start, cut)) if half.end - half.start > 1
+                    ]
+        return Forest(Splits(*torch.tensor(found, dtype=torch.long).view(-1, 3).T), torch.tensor(masses))
+
+    def _labels(self, vectors: list[Tensor], counts: Tensor, edus: Edus, splits: Splits) -> Tensor:
+        total = torch.zeros(len(splits.cut), len(self._network.classes.keys))
+        for member, own in zip(self._members, vectors, strict=True):
+            prepared = member.labeller.halves.prepare(own)
+            for items in torch.arange(len(total)).split(_SPLITS_AT_ONCE):
+                logits = member.labeller(
+                    prepared, counts, self._on_device(splits.pick(items)), edus.treebanks
+                )
+                total[items] += logits.softmax(1).cpu() / len(vectors)
+        return total
+
+    def _build(self, choices: dict[Span, Choice], whole: Span, leaves: list[Node], treebank: int) -> Node:
+        nodes = {Span(at, at + 1): leaf for at, leaf in enumerate(leaves, whole.start)}
+        spans = [whole]
+        for span in spans:
+            if span not in nodes:
+                spans += [Span(span.start, choices[span].cut), Span(choices[span].cut, span.end)]
+        for span in reversed(spans):
+            if span not in nodes:
+                cut, number, confidence = choices[span]
+                halves = nodes[Span(span.start, cut)], nodes[Span(cut, span.end)]
+                nodes[span] = Node.join(
+                    *halves, self._network.classes.label(treebank, number), round(confidence, 3)
+                )
+        return nodes[whole]

@@ -1,0 +1,112 @@
+"""Chart decoding: the likely splits of a document with their probabilities, and the best tree among them.
+
+The model gives each split's probability given its span. Summed from the top down, these give each node's
+probability of being in the tree, and the tree chosen is the one with the most nodes expected to be right.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from perenos_core.sentence import Span
+from rst.parser.spans import Splits, all_splits
+
+Chances = Callable[[Splits, Tensor, int], Tensor]
+"""The probability of each split given its span, from the splits, their spans' numbers and the span count."""
+MAX_EDUS = 400
+"""A longer span is first cut into sections, which keeps time and memory linear."""
+FLOOR = 0.02
+"""A span or split that is less likely than this is left out of the chart."""
+_TIE = 0.1
+"""What a split gains by being likely, whatever its class."""
+
+
+class Forest(NamedTuple):
+    splits: Splits
+    """Longer spans come first."""
+    mass: Tensor
+    """The probability that each split is in the tree."""
+
+
+def _of_spans(chances: Chances, starts: Tensor, length: int) -> Tensor:
+    """(n_spans, length - 1)."""
+    return chances(*all_splits(starts, starts + length), len(starts)).view(len(starts), length - 1)
+
+
+def sections(chances: Chances, documents: Sequence[Span]) -> tuple[list[tuple[int, int, int]], list[Span]]:
+    """Cut long documents where the model would split the stretch around their middle."""
+    cuts, short, waiting = [], [], list(documents)
+    while waiting:
+        start, end = span = waiting.pop()
+        if end - start <= MAX_EDUS:
+            short.append(span)
+            continue
+        first, margin = (start + end - MAX_EDUS) // 2, MAX_EDUS // 4
+        middle = _of_spans(chances, torch.tensor([first]), MAX_EDUS)[0, margin:-margin]
+        cut = first + 1 + margin + int(middle.argmax())
+        cuts.append((start, cut, end))
+        waiting += [Span(start, cut), Span(cut, end)]
+    return cuts, short
+
+
+def grow(chances: Chances, documents: Sequence[Span], floor: float = FLOOR) -> Forest:
+    """All the documents' spans of one length are scored at once. With a floor of 0, the chart is whole."""
+    cuts, roots = sections(chances, documents)
+    longest = max(end - start for start, end in roots)
+    mass = np.zeros((longest + 1, max(end for _, end in roots)))
+    wanted = np.zeros(mass.shape, dtype=bool)
+    for start, end in roots:
+        mass[end - start, start] = wanted[end - start, start] = True
+    found = [np.array(cuts, dtype=np.int64).reshape(-1, 3)]
+    masses = [np.ones(len(cuts))]
+    for length in range(longest, 1, -1):
+        (starts,) = (wanted[length] | (mass[length] > floor)).nonzero()
+        if not len(starts):
+            continue
+        shares = _of_spans(chances, torch.from_numpy(starts), length).numpy() * mass[length, starts, None]
+        lefts = np.arange(1, length)
+        mass[lefts, starts[:, None]] += shares
+        mass[length - lefts, starts[:, None] + lefts] += shares
+        kept = shares > floor
+        kept[np.arange(len(starts)), shares.argmax(1)] = True
+        rows, columns = kept.nonzero()
+        opens, left = starts[rows], lefts[columns]
+        wanted[left, opens] = wanted[length - left, opens + left] = True
+        found.append(np.stack([opens, opens + left, opens + length], 1))
+        masses.append(shares[kept])
+    return Forest(
+        Splits(*torch.from_numpy(np.concatenate(found)).T), torch.from_numpy(np.concatenate(masses)).float()
+    )
+
+
+class Choice(NamedTuple):
+    """How a span is best split."""
+
+    cut: int
+    label: int
+    confidence: float
+    """The probability that the span is a node of this class."""
+
+
+def choose(forest: Forest, labels: Tensor) -> dict[Span, Choice]:
+    """The best split of each span. `labels` is (n_splits, n_classes): probabilities given the split."""
+    spans, owners = (forest.splits.start * 2**31 + forest.splits.end).unique(return_inverse=True)
+    right = torch.zeros(len(spans), labels.shape[1]).index_add(0, owners, labels * forest.mass[:, None])[
+        owners
+    ]
+    # The class must suit the split that is shown, and not only its span.
+    best = (right * labels).argmax(1)
+    gains = right.gather(1, best[:, None])[:, 0]
+    columns = (*forest.splits, best, gains, gains + _TIE * forest.mass)
+    rows = list(zip(*(column.tolist() for column in columns), strict=True))
+    totals: dict[tuple[int, int], float] = {}
+    choices = {}
+    for start, cut, end, label, confidence, gain in reversed(rows):
+        total = gain + totals.get((start, cut), 0.0) + totals.get((cut, end), 0.0)
+        if total > totals.get((start, end), -1.0):
+            totals[start, end] = total
+            choices[Span(start, end)] = Choice(cut, label, min(confidence, 1.0))
+    return choices

@@ -1,0 +1,163 @@
+"""The parser's upper half: where a span of EDUs splits, and what holds between its halves.
+
+EDUs are numbered through a whole batch. A span is `start` to `end`, exclusive, and `cut` opens its right half.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from rst.parser.classes import Classes
+from rst.parser.cohesion import OPENS_PARAGRAPH, OPENS_SENTENCE
+from rst.parser.config import Config
+from rst.parser.ragged import running_sums, take
+from rst.parser.words import bounded_exp
+
+_N_SHAPES = 10
+
+
+class Splits(NamedTuple):
+    """Some ways to split spans, an item each."""
+
+    start: Tensor
+    cut: Tensor
+    end: Tensor
+
+    def pick(self, items: Tensor) -> "Splits":
+        return Splits(self.start[items], self.cut[items], self.end[items])
+
+
+def all_splits(starts: Tensor, ends: Tensor) -> tuple[Splits, Tensor]:
+    """Every split of each span, and the number of the span that each belongs to."""
+    counts = ends - starts - 1
+    owners = torch.repeat_interleave(counts)
+    cuts = torch.arange(len(owners), device=starts.device) - (counts.cumsum(0) - counts - starts - 1)[owners]
+    return Splits(starts[owners], cuts, ends[owners]), owners
+
+
+def log_softmax_by(scores: Tensor, owners: Tensor, n_spans: int) -> Tensor:
+    peaks = scores.new_full((n_spans,), -torch.inf).scatter_reduce(0, owners, scores.detach(), "amax")
+    scores = scores - peaks[owners]
+    return scores - take(scores.new_zeros(n_spans).index_add(0, owners, scores.exp()).log(), owners)
+
+
+def tallies(hints: Tensor) -> Tensor:
+    """(n_edus + 1, 3): how many EDUs, sentences and paragraphs open before each EDU."""
+    opens = hints[:, [OPENS_SENTENCE, OPENS_PARAGRAPH]]
+    return running_sums(torch.cat([torch.ones_like(opens[:, :1]), opens], 1)).float()
+
+
+def shapes(counts: Tensor, splits: Splits) -> Tensor:
+    """(n_splits, _N_SHAPES): how many EDUs, sentences and paragraphs open inside each half."""
+    inside = torch.cat(
+        [counts[splits.cut] - counts[splits.start + 1], counts[splits.end] - counts[splits.cut + 1]], 1
+    )
+    return torch.cat([inside.log1p() / 2, (inside[:, [0, 1, 3, 4]] == 0).float()], 1)
+
+
+class _Prepared(NamedTuple):
+    """What a scorer works out once for each EDU, so that a split costs only a few sums."""
+
+    opens_span: Tensor
+    at_cut: Tensor
+    closes_span: Tensor
+    left_sums: Tensor
+    right_sums: Tensor
+    weights: Tensor
+
+
+class _Halves(nn.Module):
+    """A hidden vector for a split, from its three edges, the content of its halves and their product."""
+
+    def __init__(self, width: int, hidden: int, *, attend: bool) -> None:
+        super().__init__()
+        self.parts = nn.Linear(width, 6 * hidden)
+        self.salience = nn.Linear(width, 1) if attend else None
+        self.shapes = nn.Linear(_N_SHAPES, hidden)
+
+    def prepare(self, edus: Tensor) -> _Prepared:
+        opens, before, after, closes, left, right = self.parts(edus).chunk(6, -1)
+        weights = torch.ones_like(edus[:, :1]) if self.salience is None else bounded_exp(self.salience(edus))
+        sums = [running_sums(each) for each in (left * weights, right * weights, weights)]
+        return _Prepared(opens.contiguous(), before.roll(1, 0) + after, closes.contiguous(), *sums)
+
+    def forward(self, edus: _Prepared, counts: Tensor, splits: Splits) -> tuple[Tensor, Tensor]:
+        def pooled(sums: Tensor, start: Tensor, end: Tensor) -> Tensor:
+            total = (take(edus.weights, end) - take(edus.weights, start)).float()
+            return (take(sums, end) - take(sums, start)).float() / total
+
+        left = pooled(edus.left_sums, splits.start, splits.cut)
+        right = pooled(edus.right_sums, splits.cut, splits.end)
+        edges = take(edus.opens_span, splits.start) + take(edus.at_cut, splits.cut)
+        edges = edges + take(edus.closes_span, splits.end - 1)
+        return edges + left + right + self.shapes(shapes(counts, splits)), left * right
+
+
+class SplitScorer(nn.Module):
+    """Scores a split by the span alone, so that any span can be scored, in any order."""
+
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        hidden = config.variant.width // 2
+        self.halves = _Halves(config.variant.width, hidden, attend=False)
+        self.output = nn.Linear(hidden, 1, bias=False)
+        self.product = nn.Linear(hidden, 1, bias=False)
+
+    def forward(self, edus: _Prepared, counts: Tensor, splits: Splits) -> Tensor:
+        hidden, product = self.halves(edus, counts, splits)
+        scores: Tensor = self.output(hidden.relu()) + self.product(product)
+        return scores[:, 0]
+
+
+class Pointer(nn.Module):
+    """The papers' decoder: a GRU reads the spans depth first, and points at the last EDU of each left half."""
+
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        self.width = config.variant.width
+        self.reader = nn.GRU(self.width, self.width, batch_first=True)
+        self.query = nn.Linear(self.width, self.width)
+
+    def read(self, sums: Tensor, starts: Tensor, ends: Tensor, state: Tensor | None) -> tuple[Tensor, Tensor]:
+        """Queries for (n_documents, n_steps) spans, and the state after them."""
+        means = (take(sums, ends) - take(sums, starts)).float() / (ends - starts)[..., None]
+        outputs, after = self.reader(means, state)
+        return self.query(outputs + means), after
+
+    def forward(self, edus: Tensor, queries: Tensor, splits: Splits, owners: Tensor) -> Tensor:
+        return (take(queries, owners) * take(edus, splits.cut - 1)).sum(1) / self.width**0.5
+
+
+class Labeller(nn.Module):
+    """A biaffine classifier of relation and nuclearity, of low rank. Each half attends to its head EDU."""
+
+    def __init__(self, config: Config, classes: Classes) -> None:
+        super().__init__()
+        hidden = config.variant.width * 3 // 4
+        self.halves = _Halves(config.variant.width, hidden, attend=True)
+        self.dropout = nn.Dropout(config.variant.dropout)
+        # A class is its own vector plus its relation's and its nuclearity's, so rare ones learn from the rest.
+        self.factors = nn.Linear(2 * hidden, classes.factors.shape[0])
+        self.biases = nn.Parameter(torch.zeros(classes.masks.shape)) if config.variant.hints else None
+        self.register_buffer("composition", classes.factors, persistent=False)
+        self.register_buffer("masks", classes.masks, persistent=False)
+
+    composition: Tensor
+    masks: Tensor
+
+    def forward(self, edus: _Prepared, counts: Tensor, splits: Splits, treebanks: Tensor) -> Tensor:
+        """(n_splits, n_classes): logits. `treebanks` has each EDU's."""
+        hidden, product = self.halves(edus, counts, splits)
+        logits: Tensor = (
+            self.factors(self.dropout(torch.cat([hidden.relu(), product], -1))) @ self.composition
+        )
+        if self.biases is not None:
+            logits = logits + 4 * take(self.biases, treebanks[splits.cut])
+        return logits.masked_fill(~self.masks[treebanks[splits.cut]], -1e4)
+
+    @staticmethod
+    def head_loss(edus: _Prepared, starts: Tensor, ends: Tensor, heads: Tensor) -> Tensor:
+        """How far each span's attention is from its head EDU, summed."""
+        own = take(edus.weights, heads + 1) - take(edus.weights, heads)
+        return ((take(edus.weights, ends) - take(edus.weights, starts)) / own).log().sum().float()

@@ -1,0 +1,81 @@
+"""What the training loop needs of the parser, and the scoring that it chooses epochs by."""
+
+import hashlib
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+
+from torch import Tensor
+
+from perenos_core.batching import chunks
+from perenos_core.counts import Counts
+from perenos_core.encoder.model import Encoder
+from rst.inventory import Inventory
+from rst.parser.config import Config
+from rst.parser.decoding import Decoding
+from rst.parser.examples import Example, Gold
+from rst.parser.losses import DynamicWeights, losses
+from rst.parser.network import Network
+from rst.parseval import compare
+from rst.tree import Document
+
+BATCH_WORDS = 1_500
+DECODED_WORDS = 24_000
+
+
+def predictions(
+    network: Network, encoder: Encoder, golds: Sequence[Gold], *, gold_edus: bool = False
+) -> Iterator[Document]:
+    """Parse documents whose states are cached."""
+    for chunk in chunks(golds, lambda gold: len(gold.text.words), DECODED_WORDS):
+        examples = [gold.example for gold in chunk]
+        readings, treebanks = [each.reading for each in examples], [each.treebank for each in examples]
+        decoding = Decoding(network, encoder, readings, treebanks, cached=True)
+        cuts = [each.cuts for each in examples] if gold_edus else decoding.cuts()
+        leaves = [decoding.leaves(number, gold.text, cuts[number]) for number, gold in enumerate(chunk)]
+        for gold, root in zip(chunk, decoding.trees(cuts, leaves), strict=True):
+            yield Document(gold.document.name, gold.document.text, [root])
+
+
+class ParserSteps:
+    def __init__(
+        self,
+        config: Config,
+        encoder: Encoder,
+        train: Sequence[Gold],
+        dev: Sequence[Gold],
+        inventories: Mapping[int, Inventory],
+    ) -> None:
+        self._config, self._encoder, self._inventories = config, encoder, inventories
+        self._train, self._dev = train, dev
+        self._weights = DynamicWeights(0)
+
+    def identity(self) -> object:
+        digest = hashlib.sha256()
+        for gold in (*self._train, *self._dev):
+            digest.update(repr([gold.document.text, gold.example.treebank, gold.example.nodes]).encode())
+        return [asdict(self._config), len(self._train), digest.hexdigest()]
+
+    def batches(self, rng: random.Random) -> list[list[Example]]:
+        variant = self._config.variant
+        # An epoch starts with no history, so that a resumed run weighs as an unbroken one does.
+        self._weights = DynamicWeights(variant.dwa_window)
+        examples = [gold.example for gold in self._train]
+        if variant.augment:
+            examples += [part for gold in self._train for part in gold.example.subtrees(variant.augment, rng)]
+        examples.sort(key=lambda example: len(example.cuts) * rng.uniform(0.7, 1.3))
+        batches = list(chunks(examples, lambda example: len(example.reading), BATCH_WORDS))
+        rng.shuffle(batches)
+        return batches
+
+    def loss(self, model: Network, batch: list[Example]) -> Tensor:
+        return self._weights.total(losses(model, self._encoder, batch))
+
+    def score(self, model: Network) -> float:
+        """Full F1 end to end, over all the development documents."""
+        total = Counts()
+        for gold, predicted in zip(self._dev, predictions(model, self._encoder, self._dev), strict=True):
+            total += compare(gold.document, predicted, self._inventories[gold.example.treebank]).counts[
+                "full"
+            ]
+        return total.f1
