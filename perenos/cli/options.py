@@ -41,6 +41,9 @@ Device = Annotated[
     Literal["auto", "cpu", "cuda"],
     typer.Option(case_sensitive=False, help="Where models run.", rich_help_panel=_MODELS),
 ]
+Size = Annotated[
+    Literal["base", "large"], typer.Option(case_sensitive=False, help="`large` is more accurate, and slower.")
+]
 ModelOut = Annotated[Path, typer.Option(help="The folder to write the model to.")]
 Epochs = Annotated[int | None, typer.Option(min=1, help="The most passes over the data.")]
 Seed = Annotated[int, typer.Option(min=0, max=10**9, help="Seeds all randomness.")]

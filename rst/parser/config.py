@@ -1,6 +1,7 @@
 """The parser's settings. The papers' variants are values of them."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from perenos_core.encoder import BASE, LARGE
@@ -47,12 +48,32 @@ class Variant:
             raise InputError("augment and dropout are shares from 0 to 1, and dwa_window is 0 or more")
 
     @classmethod
-    def of(cls, **settings: object) -> Self:
-        """As the constructor, for settings that a user wrote."""
-        names = [each.name for each in fields(cls)]
-        if unknown := [name for name in settings if name not in names]:
-            raise InputError(f"the parser has no setting {unknown[0]!r}; choose from {', '.join(names)}")
-        return cls(**settings)  # type: ignore[arg-type]
+    def parse(cls, settings: Iterable[str]) -> Self:
+        """From texts such as `decoder=pointer` and `hints=false`."""
+        defaults, values = asdict(cls()), {}
+        for name, _, text in (setting.lower().partition("=") for setting in settings):
+            if (name := name.replace("-", "_")) not in defaults:
+                raise InputError(f"the parser has no setting {name!r}; choose from {', '.join(defaults)}")
+            kind = type(defaults[name])
+            try:
+                values[name] = {"true": True, "false": False}[text] if kind is bool else kind(text)
+            except (KeyError, ValueError):
+                example = str(defaults[name]).lower()
+                raise InputError(f"{name} cannot be {text!r}; give a value like {example}") from None
+        return cls(**values)
+
+    def continued(self, asked: "Variant") -> Self:
+        """The settings for training further: what `asked` changes of the defaults, if the weights still fit."""
+        own, defaults = asdict(self), asdict(Variant())
+        changes = {
+            name: value for name, value in asdict(asked).items() if value not in (defaults[name], own[name])
+        }
+        free = {"dwa_window", "augment", "dropout", *(["tuning"] if self.tuning == "frozen" else [])}
+        if fixed := [name for name in changes if name not in free]:
+            raise InputError(
+                f"the parser to start from has {fixed[0]}={own[fixed[0]]}; drop the setting or --start"
+            )
+        return replace(self, **changes)
 
 
 @dataclass(frozen=True)

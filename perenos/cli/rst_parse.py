@@ -1,0 +1,74 @@
+"""`perenos rst parse` and `perenos rst train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perenos.cli import options
+from perenos.cli.app import rst_app
+
+_Encoder = Annotated[
+    str | None, typer.Option(help="A BERT or XLM-R model, by name or folder. By default, the size's own.")
+]
+
+
+@rst_app.command("parse")
+def parse(
+    source: Annotated[Path, typer.Argument(help="A text, or a folder of .txt files.")],
+    out: Annotated[Path, typer.Option(help="The folder to write STEM.rs3 to.")],
+    inventory: Annotated[
+        str | None, typer.Option(help="Whose relations to use. By default, eng.gum, or rus.rrg for Russian.")
+    ] = None,
+    edus: Annotated[bool, typer.Option("--edus", help="The input has an EDU a line: keep them.")] = False,
+    size: options.Size = "base",
+    model: Annotated[Path | None, typer.Option(help="A parser of your own.")] = None,
+    encoder: _Encoder = None,
+    device: options.Device = "auto",
+) -> None:
+    """Parse documents into discourse trees."""
+    from perenos.jobs.parse import parse as run
+
+    counts = run(
+        source, out, inventory=inventory, edus=edus, size=size, model=model, encoder=encoder, device=device
+    )
+    print(f"Wrote {out}:", ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+
+
+@rst_app.command("train")
+def train(
+    treebanks: Annotated[list[str], typer.Argument(help="Folders of your trees, or names such as rus.rrg.")],
+    out: options.ModelOut,
+    dev: Annotated[Path | None, typer.Option(help="Trees to stop on. By default, a tenth of yours.")] = None,
+    inventory: Annotated[
+        str | None, typer.Option(help="The inventory that your trees follow, or `fine` for names as written.")
+    ] = None,
+    start: Annotated[str | None, typer.Option(help="Go on from a parser: base, large or a folder.")] = None,
+    size: options.Size = "base",
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", help="A setting of the network, such as decoder=pointer.")
+    ] = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = 1,
+    encoder: _Encoder = None,
+    device: options.Device = "auto",
+) -> None:
+    """Train a parser, from nothing or from ours. An interrupted run resumes."""
+    from rst.parser.config import Variant
+    from rst.parser.from_files import train_parser
+
+    card = train_parser(
+        treebanks,
+        out,
+        dev=dev,
+        inventory=inventory,
+        start=start,
+        size=size,
+        variant=Variant.parse(settings or ()),
+        epochs=epochs,
+        seed=seed,
+        encoder=encoder,
+        device=device,
+        command=options.command_line(),
+    )
+    print(f"Wrote {out}. {card.summary}")
