@@ -18,9 +18,9 @@ Chances = Callable[[Splits, Tensor, int], Tensor]
 """The probability of each split given its span, from the splits, their spans' numbers and the span count."""
 MAX_EDUS = 400
 """A longer span is first cut into sections, which keeps time and memory linear."""
-FLOOR = 0.02
+FLOOR = 0.002
 """A span or split that is less likely than this is left out of the chart."""
-_TIE = 0.1
+TIE = 0.1
 """What a split gains by being likely, whatever its class."""
 
 
@@ -100,7 +100,7 @@ def choose(forest: Forest, labels: Tensor) -> dict[Span, Choice]:
     # The class must suit the split that is shown, and not only its span.
     best = (right * labels).argmax(1)
     gains = right.gather(1, best[:, None])[:, 0]
-    columns = (*forest.splits, best, gains, gains + _TIE * forest.mass)
+    columns = (*forest.splits, best, gains, gains + TIE * forest.mass)
     rows = list(zip(*(column.tolist() for column in columns), strict=True))
     totals: dict[tuple[int, int], float] = {}
     choices = {}
