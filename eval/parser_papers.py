@@ -11,7 +11,7 @@ from rst.parser.model import Parser, treebank_name
 
 ENGLISH, RUSSIAN, GENTLE = "eng.gum-9.1", "rus.rrg", "eng.gentle"
 TREEBANKS = ("deu.pcc", "eng.sts", "eng.umuc", "fas.prstc", "zho.gcdt", "eng.gum", "rus.rrg", "rus.rrt")
-QUICK = Budget(epochs=5, width=96)
+QUICK = Budget(epochs=5, width=96, members=1)
 """What the manual's tables of variants were given: minutes a row on one core."""
 QUICK_WORDS = 25_000
 _PUBLISHED = {
@@ -32,7 +32,8 @@ def _cells(results: Sequence[Result]) -> list[Cell]:
 
 def _note(budget: Budget) -> str:
     words = f", at most {budget.words:,} training words a treebank" if budget.words else ""
-    return f"Test F1. Size {budget.size}, width {budget.width}, {budget.epochs} epochs{words}, seed {budget.seed}."
+    network = f"Size {budget.size}, {budget.members} × width {budget.width}"
+    return f"Test F1. {network}, {budget.epochs} epochs{words}, seed {budget.seed}."
 
 
 def shipped_table(parser: Parser, split: str = "test") -> Table:

@@ -40,6 +40,7 @@ class Budget:
     size: str = "base"
     epochs: int = SCHEDULE.epochs
     width: int = Variant.width
+    members: int = Variant.members
     words: int | None = None
     """The most training words from one treebank."""
     seed: int = 1
@@ -121,7 +122,10 @@ def trained(run: Run) -> Parser:
         log.info("Training on %s.", ", ".join(f"{percent}% of {name}" for name, percent in run.train))
         sources = [_sample(name, percent, budget) for name, percent in run.train]
         schedule = replace(SCHEDULE, epochs=budget.epochs, seed=budget.seed)
-        variant, start = replace(run.variant, width=budget.width), run.start and trained(run.start)
+        variant, start = (
+            replace(run.variant, width=budget.width, members=budget.members),
+            run.start and trained(run.start),
+        )
         parser, score = train(sources, encoder, SIZES[budget.size][1], variant, schedule, start=start)
         save(parser, run.folder, Card([name for name, _ in run.train], "", {"development": score}, ""))
     return Parser.load(model=run.folder, encoder=encoder)

@@ -47,6 +47,6 @@ def unirst(
     from eval.parser_papers import QUICK, QUICK_WORDS, unirst_tables
     from eval.parser_runs import Budget
 
-    budget = Budget() if full else replace(QUICK, words=QUICK_WORDS)
+    budget = Budget() if full else replace(QUICK, words=QUICK_WORDS, epochs=8)
     for table in unirst_tables(replace(budget, size=size, seed=seed, device=device)):
         print_table(table)

@@ -54,7 +54,7 @@ class TunedLayers(nn.Module):
     def forward(
         self, encoder: Encoder, sentences: Sequence[Sequence[str]], layers: Sequence[int], *, cached: bool
     ) -> States:
-        """The vectors of all the sentences' words, end to end. With `cached`, frozen states are kept on disk."""
+        """All the sentences' word vectors, end to end. With `cached`, frozen states are kept on disk."""
         device, windows = next(self.parameters()).device, encoder.windows(sentences)
         if cached:
             below = {

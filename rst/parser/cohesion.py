@@ -13,7 +13,7 @@ N_HINTS = 8 + 2 * (len(_REACHES) + 1)
 
 
 def _likeness(edus: Tensor) -> list[Tensor]:
-    """How alike the two sides of each EDU's start are, over several reaches, and how like the opening it is."""
+    """How alike the two sides of each EDU's start are, and how like the opening each EDU is."""
     sums, at = running_sums(edus).float(), torch.arange(len(edus))
     before = [sums[at] - sums[(at - reach).clamp(min=0)] for reach in _REACHES]
     after = [sums[(at + reach).clamp(max=len(edus))] - sums[at] for reach in _REACHES]

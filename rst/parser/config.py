@@ -7,7 +7,6 @@ from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 from perenos_core.encoder import BASE, LARGE
 from perenos_core.errors import InputError
 
-Size = Literal["base", "large"]
 SIZES: dict[str, tuple[str, tuple[int, ...]]] = {"base": (BASE, (4, 6, 8)), "large": (LARGE, (10, 14, 18))}
 """Each size's encoder, and the layers that the parser reads."""
 
@@ -16,7 +15,7 @@ SIZES: dict[str, tuple[str, tuple[int, ...]]] = {"base": (BASE, (4, 6, 8)), "lar
 class Variant:
     """The architecture. The defaults are those of the shipped parsers."""
 
-    segmenter: Literal["feedforward", "crf"] = "crf"
+    segmenter: Literal["feedforward", "bilstm", "crf"] = "bilstm"
     """`crf` is ToNy, a BiLSTM-CRF."""
     edu_encoding: Literal["mean", "attention", "bilstm"] = "attention"
     decoder: Literal["pointer", "chart"] = "chart"
@@ -30,10 +29,10 @@ class Variant:
     """Weigh the three losses by how fast they fell over this many batches; 0 for equal weights."""
     augment: float = 0.0
     """The share of a treebank's subtrees that are trained on as documents."""
-    width: int = 256
-    members: int = 1
+    width: int = 160
+    members: int = 4
     """How many networks vote."""
-    dropout: float = 0.3
+    dropout: float = 0.25
 
     def __post_init__(self) -> None:
         for name, kind in get_type_hints(Variant).items():
@@ -50,7 +49,8 @@ class Variant:
     @classmethod
     def parse(cls, settings: Iterable[str]) -> Self:
         """From texts such as `decoder=pointer` and `hints=false`."""
-        defaults, values = asdict(cls()), {}
+        defaults = asdict(cls())
+        values: dict[str, Any] = {}
         for name, _, text in (setting.lower().partition("=") for setting in settings):
             if (name := name.replace("-", "_")) not in defaults:
                 raise InputError(f"the parser has no setting {name!r}; choose from {', '.join(defaults)}")
@@ -63,7 +63,7 @@ class Variant:
         return cls(**values)
 
     def continued(self, asked: "Variant") -> Self:
-        """The settings for training further: what `asked` changes of the defaults, if the weights still fit."""
+        """These settings with what `asked` changes of the defaults, if the weights would still fit."""
         own, defaults = asdict(self), asdict(Variant())
         changes = {
             name: value for name, value in asdict(asked).items() if value not in (defaults[name], own[name])
@@ -90,4 +90,4 @@ class Config:
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"variant": Variant(**stored["variant"]), "layers": tuple(stored["layers"])})
+        return replace(cls(**stored), variant=Variant(**stored["variant"]), layers=tuple(stored["layers"]))

@@ -72,7 +72,7 @@ class Decoding:
             for member, vectors in zip(self._members, self._words, strict=True):
                 vectors[rows] = member.words(words)
                 chances[rows] += member.segmenter(vectors[rows], words).cpu() / len(self._members)
-        self.chances = (chances * marks[:, MAY_START]).clamp(0, 1).split(sizes)
+        self.chances = torch.split((chances * marks[:, MAY_START]).clamp(0, 1), sizes)
         """For each document, the probability that each word opens an EDU."""
         for own, reading in zip(self.chances, readings, strict=True):
             own[[0, *reading.breaks]] = 1.0
@@ -82,7 +82,7 @@ class Decoding:
         return [(own > THRESHOLD).nonzero()[:, 0].tolist() for own in self.chances]
 
     def leaves(self, number: int, text: Text, cuts: list[int]) -> list[Node]:
-        """A document's EDUs. An EDU's confidence is the chance that it starts and ends there, and is whole."""
+        """A document's EDUs. Each has the chance that it starts and ends there, and is whole."""
         chances = [*self.chances[number].tolist(), 1.0]
         found = []
         for start, end in pairwise([*cuts, len(text.words)]):
@@ -139,7 +139,9 @@ class Decoding:
         while any(stacks):
             # A document that is finished keeps its row of the state, and splits a span that nobody reads.
             spans = torch.tensor([stack[-1] if stack else (0, 2) for stack in stacks])
-            rows = chances(*all_splits(*spans.T), len(spans)).split((spans[:, 1] - spans[:, 0] - 1).tolist())
+            rows = torch.split(
+                chances(*all_splits(*spans.T), len(spans)), (spans[:, 1] - spans[:, 0] - 1).tolist()
+            )
             for stack, row in zip(stacks, rows, strict=True):
                 if stack:
                     start, end = stack.pop()
@@ -155,7 +157,7 @@ class Decoding:
         total = torch.zeros(len(splits.cut), len(self._network.classes.keys))
         for member, own in zip(self._members, vectors, strict=True):
             prepared = member.labeller.halves.prepare(own)
-            for items in torch.arange(len(total)).split(_SPLITS_AT_ONCE):
+            for items in torch.split(torch.arange(len(total)), _SPLITS_AT_ONCE):
                 logits = member.labeller(
                     prepared, counts, self._on_device(splits.pick(items)), edus.treebanks
                 )

@@ -29,6 +29,9 @@ class GoldNode(NamedTuple):
     head: int
     label: Label
 
+    def moved(self, by: int) -> "GoldNode":
+        return GoldNode(self.start + by, self.cut + by, self.end + by, self.head + by, self.label)
+
 
 @dataclass(frozen=True)
 class Example:
@@ -49,10 +52,7 @@ class Example:
         whole = [*self.reading.marks[self.cuts, SENTENCE].tolist(), True]
         for number, (start, _, end, _, _) in enumerate(self.nodes[1:], 1):
             if end - start >= _SMALLEST_SUBTREE and whole[start] and whole[end] and rng.random() < share:
-                nodes = [
-                    GoldNode(*(at - start for at in node[:4]), node.label)  # type: ignore[call-arg]
-                    for node in self.nodes[number : number + end - start - 1]
-                ]
+                nodes = [node.moved(-start) for node in self.nodes[number : number + end - start - 1]]
                 cuts = [cut - edges[start] for cut in edges[start:end]]
                 yield replace(
                     self, reading=self.reading.cut(edges[start], edges[end]), cuts=cuts, nodes=nodes

@@ -93,7 +93,7 @@ class Choice(NamedTuple):
 
 def choose(forest: Forest, labels: Tensor) -> dict[Span, Choice]:
     """The best split of each span. `labels` is (n_splits, n_classes): probabilities given the split."""
-    spans, owners = (forest.splits.start * 2**31 + forest.splits.end).unique(return_inverse=True)
+    spans, owners = torch.unique(forest.splits.start * 2**31 + forest.splits.end, return_inverse=True)
     right = torch.zeros(len(spans), labels.shape[1]).index_add(0, owners, labels * forest.mass[:, None])[
         owners
     ]

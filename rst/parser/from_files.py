@@ -24,6 +24,7 @@ OWN = "own"
 """The name of an inventory that is no public treebank's."""
 _DEV_SHARE, _FEWEST_FOR_DEV = 0.1, 5
 _FURTHER_RATE = 5e-4
+_FEWEST_TREES_SEEN, _MOST_EPOCHS = 1_000, 30
 
 
 def _trees(path: Path) -> list[Document]:
@@ -81,7 +82,7 @@ def train_parser(
 ) -> Card:
     """Train on folders of trees or named treebanks, and write the parser to `out`.
 
-    `start` is `base`, `large` or a parser's folder to go on from. It keeps its architecture, but for `tuning`.
+    `start` is `base`, `large` or a parser's folder to go on from. Its architecture is kept.
     """
     given, out = [treebanks] if isinstance(treebanks, str | Path) else list(treebanks), Path(out)
     if (dev or inventory) and (len(given) != 1 or named_split(given[0])):
@@ -91,7 +92,10 @@ def train_parser(
         raise InputError("this would overwrite the parser that it starts from; choose another --out", out)
     sources = [_source(each, Path(dev) if dev else None, inventory, seed) for each in given]
     check_writable(out)
-    schedule = replace(SCHEDULE, epochs=SCHEDULE.epochs if epochs is None else epochs, seed=seed)
+    n_trees = sum(len(source.train) for source in sources)
+    if epochs is None:
+        epochs = min(_MOST_EPOCHS, max(SCHEDULE.epochs, _FEWEST_TREES_SEEN // n_trees))
+    schedule = replace(SCHEDULE, epochs=epochs, patience=max(SCHEDULE.patience, epochs // 2), seed=seed)
     earlier = Parser.load(model=origin, device=device, encoder=encoder) if start else None
     if earlier:
         shared, layers = earlier.encoder, earlier.network.config.layers

@@ -41,7 +41,7 @@ def document_states(
 
 
 def paragraph_words(text: Text) -> list[int]:
-    """The words that open a paragraph. A line that starts in lower case runs on, unless a blank one is before."""
+    """The words that open a paragraph. A line in lower case runs on, unless it follows a blank one."""
     starts = (at for at in map(text.word_at, paragraph_starts(text.text)) if 0 < at < len(text.words))
     return [at for at in starts if not text.words[at][0].islower() or _after_blank_line(text, at)]
 

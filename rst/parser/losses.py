@@ -35,7 +35,7 @@ def _trees(network: Network, batch: Sequence[Example]) -> _Trees:
     offsets = accumulate((len(example.cuts) for example in batch), initial=0)
     rows = [
         [
-            *(at + offset for at in node[:4]),
+            *node.moved(offset)[:4],
             _NO_CLASS
             if node.label.relation == UNKNOWN
             else network.classes.number(example.treebank, node.label),
@@ -79,8 +79,8 @@ def _chart_loss(scorer: SplitScorer, edus: Tensor, counts: Tensor, gold: Splits)
 
 
 def _pointer_loss(pointer: Pointer, edus: Tensor, gold: _Trees) -> Tensor:
-    starts = pad_sequence(list(gold.splits.start.split(gold.sizes)), batch_first=True)
-    ends = pad_sequence(list(gold.splits.end.split(gold.sizes)), batch_first=True, padding_value=1)
+    starts = pad_sequence(list(torch.split(gold.splits.start, gold.sizes)), batch_first=True)
+    ends = pad_sequence(list(torch.split(gold.splits.end, gold.sizes)), batch_first=True, padding_value=1)
     padded, _ = pointer.read(running_sums(edus), starts, ends, None)
     queries = torch.cat([row[:size] for row, size in zip(padded, gold.sizes, strict=True)])
     splits, owners = all_splits(gold.splits.start, gold.splits.end)

@@ -56,7 +56,7 @@ class Parser:
         *,
         encoder: str | Encoder | None = None,
     ) -> Self:
-        """A shipped parser, or the one in the folder `model`. Its encoder is the one it names, unless given."""
+        """A shipped parser, or the one in the folder `model`. By default, on the encoder that it names."""
         folder = model_folder(size, model)
         file = ModelFile.read(folder, KIND)
         try:

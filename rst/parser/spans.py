@@ -1,8 +1,9 @@
 """The parser's upper half: where a span of EDUs splits, and what holds between its halves.
 
-EDUs are numbered through a whole batch. A span is `start` to `end`, exclusive, and `cut` opens its right half.
+EDUs are numbered through a whole batch. A span is `start` to `end`, exclusive; `cut` opens its right half.
 """
 
+import math
 from typing import NamedTuple
 
 import torch
@@ -111,7 +112,7 @@ class SplitScorer(nn.Module):
 
 
 class Pointer(nn.Module):
-    """The papers' decoder: a GRU reads the spans depth first, and points at the last EDU of each left half."""
+    """The papers' decoder: a GRU reads the spans depth first, and points at each left half's last EDU."""
 
     def __init__(self, config: Config) -> None:
         super().__init__()
@@ -126,7 +127,7 @@ class Pointer(nn.Module):
         return self.query(outputs + means), after
 
     def forward(self, edus: Tensor, queries: Tensor, splits: Splits, owners: Tensor) -> Tensor:
-        return (take(queries, owners) * take(edus, splits.cut - 1)).sum(1) / self.width**0.5
+        return (take(queries, owners) * take(edus, splits.cut - 1)).sum(1) / math.sqrt(self.width)
 
 
 class Labeller(nn.Module):
@@ -137,7 +138,7 @@ class Labeller(nn.Module):
         hidden = config.variant.width * 3 // 4
         self.halves = _Halves(config.variant.width, hidden, attend=True)
         self.dropout = nn.Dropout(config.variant.dropout)
-        # A class is its own vector plus its relation's and its nuclearity's, so rare ones learn from the rest.
+        # A class shares vectors with its relation and its nuclearity, so rare ones learn from the rest.
         self.factors = nn.Linear(2 * hidden, classes.factors.shape[0])
         self.biases = nn.Parameter(torch.zeros(classes.masks.shape)) if config.variant.hints else None
         self.register_buffer("composition", classes.factors, persistent=False)

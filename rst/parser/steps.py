@@ -21,6 +21,7 @@ from rst.tree import Document
 
 BATCH_WORDS = 1_500
 DECODED_WORDS = 24_000
+_FEWEST_STEPS = 100
 
 
 def predictions(
@@ -64,7 +65,9 @@ class ParserSteps:
         if variant.augment:
             examples += [part for gold in self._train for part in gold.example.subtrees(variant.augment, rng)]
         examples.sort(key=lambda example: len(example.cuts) * rng.uniform(0.7, 1.3))
-        batches = list(chunks(examples, lambda example: len(example.reading), BATCH_WORDS))
+        # A small treebank gets small batches, and so enough steps.
+        budget = min(BATCH_WORDS, sum(len(example.reading) for example in examples) // _FEWEST_STEPS)
+        batches = list(chunks(examples, lambda example: len(example.reading), budget))
         rng.shuffle(batches)
         return batches
 

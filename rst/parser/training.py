@@ -21,7 +21,7 @@ from rst.parser.steps import ParserSteps
 from rst.tree import UNKNOWN, Document
 from rst.treebanks import load_treebank, single_trees
 
-SCHEDULE = Schedule(epochs=16, learning_rate=2e-3, weight_decay=0.1)
+SCHEDULE = Schedule(epochs=8, learning_rate=2.5e-3, weight_decay=0.1)
 _SAMPLE_WORDS = 20_000
 
 

@@ -1,6 +1,5 @@
 """The parser's lower half: word vectors, the segmenter, and a vector for each EDU."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -34,7 +33,7 @@ class WordEncoder(nn.Module):
         if variant.hints:
             self.marks = nn.Linear(N_MARKS, variant.width, bias=False)
             self.treebanks = nn.Parameter(torch.zeros(len(config.classes), variant.width))
-        if variant.segmenter == "crf":
+        if variant.segmenter != "feedforward":
             self.context = BiLSTMStack(variant.width, 1, variant.dropout / 2)
 
     def forward(self, words: Words) -> Tensor:
@@ -45,7 +44,9 @@ class WordEncoder(nn.Module):
         vectors: Tensor = self.projection(mixed)
         if self.variant.hints:
             vectors = vectors + self.marks(words.marks) + take(self.treebanks, words.treebanks)
-        return over_runs(self.context, vectors, words.lengths) if self.variant.segmenter == "crf" else vectors
+        if self.variant.segmenter == "feedforward":
+            return vectors
+        return over_runs(self.context, vectors, words.lengths)
 
 
 def _cheap_mask(rows: Tensor, rate: float) -> Tensor:
@@ -83,7 +84,7 @@ class Segmenter(nn.Module):
         odds = self._odds(vectors, words)
         if self.crf is None:
             return nn.functional.binary_cross_entropy_with_logits(odds, opens.float(), reduction="sum")
-        tags = pad_sequence(list(opens.split(words.lengths)), batch_first=True)
+        tags = pad_sequence(list(torch.split(opens, words.lengths)), batch_first=True)
         emissions, lengths = _emissions(odds, words.lengths)
         return self.crf.loss(emissions, tags, lengths).sum()
 
@@ -96,8 +97,8 @@ class Segmenter(nn.Module):
         return torch.cat([row[:length] for row, length in zip(marginals, words.lengths, strict=True)])
 
 
-def _emissions(odds: Tensor, lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
-    padded = pad_sequence(list(odds.split(list(lengths))), batch_first=True)
+def _emissions(odds: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor]:
+    padded = pad_sequence(list(torch.split(odds, lengths)), batch_first=True)
     return torch.stack([torch.zeros_like(padded), padded], -1), torch.tensor(lengths, device=odds.device)
 
 

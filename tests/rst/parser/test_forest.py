@@ -42,7 +42,9 @@ def test_the_chart_agrees_with_enumerating_every_tree(seed):
     scores, labels = 2 * torch.randn(10, 10, 10), (2 * torch.randn(10, 10, 10, 3)).softmax(-1)
     grown = forest.grow(chances_of(scores), documents, floor=0)
     choices = forest.choose(grown, labels[grown.splits])
-    mass = dict(zip(zip(*(each.tolist() for each in grown.splits), strict=True), grown.mass.tolist(), strict=True))
+    mass = dict(
+        zip(zip(*(each.tolist() for each in grown.splits), strict=True), grown.mass.tolist(), strict=True)
+    )
     for document in documents:
         trees, expected, right = all_trees(*document), Counter(), {}
         for tree in trees:

@@ -29,7 +29,9 @@ def tiny(tiny_encoders):
 
 
 def made(relation):
-    document = Document.of_edus("made", ["we stay,", "for it rains.", "you go", "as the sun is out.", "so be it."])
+    document = Document.of_edus(
+        "made", ["we stay,", "for it rains.", "you go", "as the sun is out.", "so be it."]
+    )
     a, b, c, d, e = document.roots
     halves = Node.join(a, b, Label(relation, "NS")), Node.join(c, d, Label(relation, "NS"))
     document.roots = [Node.join(Node.join(*halves, Label("joint", "NN")), e, Label("comment", "NS"))]
@@ -44,8 +46,14 @@ def source(name, relation):
     "settings",
     [
         {"members": 2},
-        {"segmenter": "feedforward", "edu_encoding": "mean", "decoder": "pointer", "hints": False, "dwa_window": 2},
-        {"edu_encoding": "bilstm", "labels": "multi-head", "augment": 1.0},
+        {
+            "segmenter": "feedforward",
+            "edu_encoding": "mean",
+            "decoder": "pointer",
+            "hints": False,
+            "dwa_window": 2,
+        },
+        {"segmenter": "crf", "edu_encoding": "bilstm", "labels": "multi-head", "augment": 1.0},
         {"labels": "unmasked-union", "segment_heads": "shared"},
         {"tuning": "low-rank"},
         {"tuning": "full"},
@@ -111,7 +119,9 @@ def test_a_user_goes_on_from_the_shipped_parser_with_relations_of_their_own(cli,
         for node in document.walk():
             node.relation = node.relation if node.relation == "span" else "рядом" if node.nucleus else "при"
         write_document(document, tmp_path / "trees" / f"{document.name}.rs3")
-    result = cli("rst", "train", tmp_path / "trees", "--start", "base", "--epochs", 8, "--out", tmp_path / "model")
+    result = cli(
+        "rst", "train", tmp_path / "trees", "--start", "base", "--epochs", 8, "--out", tmp_path / "model"
+    )
     assert result.returncode == 0, result.stderr
     assert "trees" in json.loads((tmp_path / "model" / "model.json").read_text())["card"]["data"]
     (tree,) = Parser.load(model=tmp_path / "model").parse([documents[0].text])
