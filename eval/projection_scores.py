@@ -9,8 +9,6 @@ from eval.roles import check_same_words, is_partial, protocol_note, role_tables
 from perenos_core.errors import InputError
 from perenos_core.sentence import Sentence
 from perenos_core.table import Cell, Table
-from projection.pair import Pair, ProjectedPair
-from projection.roles.pipeline import Projector
 from projection.settings import Mode, Settings
 from srl.formats import lacks_words, read_roles
 from srl.metrics import RoleScorer
@@ -31,14 +29,14 @@ def score_cells(scorer: RoleScorer) -> list[Cell]:
 
 
 class GoldComparison:
-    """Scores a run's chunks as they come. Gold is checked against the target's words first."""
+    """Scores a run's sentences as they come. Gold is checked against the target's words first."""
 
     def __init__(
         self,
         path: Path,
         target_path: Path | None,
         targets: Iterable[Sentence],
-        projector: Projector,
+        own: Settings,
         partial: bool | None,
     ) -> None:
         words = target_path if lacks_words(path) else None
@@ -50,8 +48,7 @@ class GoldComparison:
                 )
             check_same_words(gold.sentence, target, number, path)
         self.partial = is_partial(read_roles(path, words=words)) if partial is None else partial
-        self._projector, self._gold = projector, read_roles(path, words=words)
-        own = projector.settings
+        self._gold = read_roles(path, words=words)
         self._own = replace(own, mode=own.mode or "precise")
         modes: tuple[Mode, ...] = ("precise", "balanced")
         filters = ("none", own.filters if own.filters != "none" else "default")
@@ -61,15 +58,15 @@ class GoldComparison:
             for chosen in filters
         ]
         self.scorer = next(scorer for settings, scorer in self._scorers if settings == self._own)
+        self.variants = [settings for settings, scorer in self._scorers if scorer is not self.scorer]
+        """The settings that the run has to try beside its own."""
 
-    def add(self, pairs: Sequence[Pair], results: Sequence[ProjectedPair]) -> list[Labelled]:
-        """Score one chunk, whose `results` are those of the run's own settings, and return its gold."""
-        golds = [next(self._gold) for _ in pairs]
-        for settings, scorer in self._scorers:
-            found = results if scorer is self.scorer else self._projector.finish(pairs, settings)
-            for gold, result in zip(golds, found, strict=True):
-                scorer.add(gold, result.target)
-        return golds
+    def add(self, target: Labelled, variants: Sequence[Labelled]) -> Labelled:
+        """Score the next sentence, as the run's settings and each variant gave it, and return its gold."""
+        gold, others = next(self._gold), iter(variants)
+        for _, scorer in self._scorers:
+            scorer.add(gold, target if scorer is self.scorer else next(others))
+        return gold
 
     def _row(self, settings: Settings, scorer: RoleScorer) -> list[Cell]:
         return [f"{settings.mode}{'*' * (scorer is self.scorer)}", settings.filters, *score_cells(scorer)]

@@ -1,13 +1,18 @@
 """Reading users' text files, and writing outputs whole or not at all."""
 
+import bz2
+import gzip
 import hashlib
+import lzma
 import os
 import re
 import uuid
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TextIO
+from typing import IO, Any, TextIO
 
 import platformdirs
 
@@ -15,11 +20,32 @@ from perenos_core.errors import InputError
 
 MAX_LINE_CHARACTERS = 20_000_000
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
+_COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def home() -> Path:
     """The cache folder: `PERENOS_HOME`, or the platform's own."""
     return Path(os.environ.get("PERENOS_HOME") or platformdirs.user_cache_dir("perenos")).expanduser()
+
+
+def uncompressed(path: Path) -> Path:
+    """A file's name without `.gz`, `.bz2` or `.xz`."""
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+
+
+def suffix_of(path: Path) -> str:
+    """The suffix that names an input's format, in lower case."""
+    return uncompressed(path).suffix.lower()
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Open an input, which is unpacked as it is read if its name says that it is compressed."""
+    with _COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
+        try:
+            yield file
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            raise InputError(f"cannot be read ({error}); copy it again, or mend its suffix", path) from error
 
 
 def read_lines(path: Path) -> Iterator[str]:
@@ -28,7 +54,7 @@ def read_lines(path: Path) -> Iterator[str]:
         found = "not a regular file" if path.exists() else "no such file"
         raise InputError(f"{found}; give the path of a text file", path)
     blanks: list[str] = []
-    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+    with open_bytes(path) as data, TextIOWrapper(data, "utf-8-sig", "surrogateescape") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
             if bad := _NOT_TEXT.search(line):
                 byte = ord(bad[0]) & 0xFF
@@ -46,7 +72,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 def count_lines(path: Path) -> int:
     """How many lines a file has, the blank ones at its end included."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
+    with open_bytes(path) as data, TextIOWrapper(data, "utf-8-sig", "replace") as file:
         return sum(1 for _ in file)
 
 

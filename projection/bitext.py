@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
+from typing import IO, cast
 
 from lxml import etree
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_lines
+from perenos_core.files import open_bytes, read_lines, suffix_of
 from perenos_core.languages import language_code
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -20,9 +20,11 @@ def read_bitext(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, 
     """Stream each pair's source and target text. A side that is missing is empty."""
     if not path.is_file():
         raise InputError("no such file; give a TSV or TMX file, or a --target beside the source", path)
-    if path.suffix.lower() in {".tmx", ".xml"}:
-        return _read_tmx(path, source_lang, lang)
-    return _read_tsv(path, source_lang, lang)
+    if suffix_of(path) in {".tmx", ".xml"}:
+        with open_bytes(path) as file:
+            yield from _read_tmx(file, path, source_lang, lang)
+    else:
+        yield from _read_tsv(path, source_lang, lang)
 
 
 def tsv_cell(text: str) -> str:
@@ -85,10 +87,10 @@ def _segment_text(element: etree._Element, path: Path) -> str:
     return "".join(parts)
 
 
-def _read_tmx(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, str]]:
+def _read_tmx(file: IO[bytes], path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, str]]:
     seen: set[str] = set()
     try:
-        for _, unit in etree.iterparse(str(path), tag="{*}tu", resolve_entities=False, no_network=True):
+        for _, unit in etree.iterparse(file, tag="{*}tu", resolve_entities=False, no_network=True):
             texts: dict[str, str] = {}
             for variant in unit.iterfind("{*}tuv"):
                 code = language_code(variant.get(_LANG) or variant.get("lang") or "")

@@ -10,12 +10,13 @@ from pathlib import Path
 from perenos_core.errors import InputError
 from perenos_core.files import count_lines, read_lines
 from perenos_core.languages import check_script
+from projection.align.links import Link
 from projection.align.pharaoh import check_links, read_links
 from projection.bitext import read_bitext
 from projection.pair import Pair
 from srl.formats import has_roles
 from srl.roles import Labelled
-from srl.texts import as_labelled, is_plain, read_sentences
+from srl.texts import Text, as_labelled, is_plain, read_sentences
 
 
 @dataclass
@@ -72,24 +73,28 @@ class Corpus:
             path, lang, tokenized=self.tokenized, words=self.words if path == self.source else None
         )
 
-    def sentences(self, count: int) -> Iterator[tuple[Labelled, Labelled]]:
+    def texts(self, count: int) -> Iterator[tuple[Text, Text]]:
         """The first `count` pairs. A plain file's last blank lines are empty sentences where one is due."""
         if self.target is None:
-            texts = read_bitext(self.source, self.source_lang, self.lang)
-            for source, target in islice(texts, count):
-                left = as_labelled(source, self.source_lang, tokenized=self.tokenized)
-                yield left, as_labelled(target, self.lang, tokenized=self.tokenized)
-            return
+            return islice(read_bitext(self.source, self.source_lang, self.lang), count)
         sources, targets = (
-            chain(self._side(path, lang), (as_labelled(blank, lang) for blank in repeat("")))
+            chain[Text](read_lines(path) if is_plain(path) else self._side(path, lang), repeat(""))
             for path, lang in ((self.source, self.source_lang), (self.target, self.lang))
         )
-        yield from islice(zip(sources, targets, strict=False), count)
+        return islice(zip(sources, targets, strict=False), count)
+
+    def sentences(self, count: int) -> Iterator[tuple[Labelled, Labelled]]:
+        """As `texts`, with plain text tokenised."""
+        for source, target in self.texts(count):
+            left = as_labelled(source, self.source_lang, tokenized=self.tokenized)
+            yield left, as_labelled(target, self.lang, tokenized=self.tokenized)
+
+    def given_links(self) -> Iterator[list[Link] | None]:
+        return repeat(None) if self.links is None else read_links(self.links, **self._conventions)
 
     def pairs(self, count: int) -> Iterator[Pair]:
-        links = repeat(None) if self.links is None else read_links(self.links, **self._conventions)
         labelled = self.has_roles
-        for (source, target), given in zip(self.sentences(count), links, strict=False):
+        for (source, target), given in zip(self.sentences(count), self.given_links(), strict=False):
             yield Pair(source, target.sentence, labelled, given)
 
     @property

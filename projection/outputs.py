@@ -3,12 +3,12 @@
 import json
 import platform
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from filters.change import Change
-from perenos_core.files import digest, write_whole
+from perenos_core.files import write_whole
 
 RUN_FORMAT_VERSION = 1
 _COLUMNS = ("filter", "action", "predicate", "label", "side", "words", "result", "reason")
@@ -22,24 +22,29 @@ def _cell(value: object) -> str:
     return f"'{text}" if text.lstrip()[:1] in tuple('=+-@"') else text
 
 
-def rejected_header(unit: str) -> str:
-    """`unit` names the first column: `pair` or `document`."""
-    return "\t".join((unit, *_COLUMNS)) + "\n"
+def rejected_header(units: Sequence[str]) -> str:
+    """`units` name the first columns: `document`, `pair` or both."""
+    return "\t".join((*units, *_COLUMNS)) + "\n"
 
 
-def rejected_rows(unit: int | str, changes: Iterable[Change]) -> str:
+def rejected_rows(units: Sequence[object], changes: Iterable[Change]) -> str:
     rows = (
-        (unit, c.filter, c.action, c.predicate, c.label, c.side, c.text, c.result, c.reason) for c in changes
+        (*units, c.filter, c.action, c.predicate, c.label, c.side, c.text, c.result, c.reason)
+        for c in changes
     )
     return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
 
 
-def write_run(path: Path, inputs: Iterable[Path | None], **sections: Mapping[str, object]) -> None:
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
+
+
+def write_run(path: Path, inputs: Mapping[Path, str], sections: Mapping[str, object]) -> None:
     """Write `run.json`: versions, the inputs' digests, and sections such as settings, counts and timings."""
     record = {
         "format_version": RUN_FORMAT_VERSION,
-        "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
-        "inputs": {str(file): {"sha256": digest(file)} for file in inputs if file is not None},
+        "versions": versions(),
+        "inputs": {str(file): {"sha256": digest} for file, digest in inputs.items()},
         **sections,
     }
     with write_whole(path) as file:

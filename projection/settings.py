@@ -30,9 +30,17 @@ class Settings:
     threshold: float | None = None
     source_model: str | Path | None = None
     target_model: str | Path | None = None
+    size: str | None = None
+    """The parser's, for plain documents. None is `base`."""
+    inventory: str | None = None
+    parser_model: str | Path | None = None
     syntax: str = "auto"
     encoder: str = BASE
     device: str = "auto"
+
+    @property
+    def names_parser(self) -> bool:
+        return bool(self.size or self.inventory or self.parser_model)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lang", language_code(self.lang))

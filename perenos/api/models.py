@@ -3,8 +3,10 @@
 from perenos.jobs.align import WordAligner, align, align_documents
 from perenos.jobs.label import RoleLabeller
 from perenos.jobs.parse import parse
-from perenos.jobs.project_roles import RoleRun
-from perenos.jobs.project_trees import TreeRun, project_tree
+from perenos.jobs.project_outputs import DocumentRun, RoleRun, TreeRun
+from perenos.jobs.project_trees import project_tree
+from perenos.jobs.segment import SegmentRun, segment, train_segmenter
+from perenos.jobs.train_framebank import train_framebank
 from perenos.jobs.train_trees import train_projector
 from perenos_core.encoder.model import Encoder
 from perenos_core.training import Schedule
@@ -15,15 +17,19 @@ from projection.trees.projector import TreeProjector
 from rst.parser.config import Variant
 from rst.parser.from_files import train_parser
 from rst.parser.model import Parser
+from rst.segmenter.model import Segmenter
 from srl.labeller.from_files import train_from_files as train_labeller
 
 __all__ = [
+    "DocumentRun",
     "Encoder",
     "Parser",
     "Projector",
     "RoleLabeller",
     "RoleRun",
     "Schedule",
+    "SegmentRun",
+    "Segmenter",
     "TreeProjector",
     "TreeRun",
     "Variant",
@@ -33,8 +39,11 @@ __all__ = [
     "bootstrap",
     "parse",
     "project_tree",
+    "segment",
     "train_aligner",
+    "train_framebank",
     "train_labeller",
     "train_parser",
     "train_projector",
+    "train_segmenter",
 ]

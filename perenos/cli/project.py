@@ -11,7 +11,7 @@ from perenos.cli.printing import print_table
 from perenos_core.encoder import BASE
 from perenos_core.table import Table
 
-_FILTERS, _LINKS, _MODELS = "Filters", "Links", "Models"
+_FILTERS, _LINKS, _MODELS, _PARSER = "Filters", "Links", "Models", "Parsing plain documents"
 
 
 def _flag(name: str, summary: str, panel: str | None = None) -> object:
@@ -20,7 +20,7 @@ def _flag(name: str, summary: str, panel: str | None = None) -> object:
 
 @app.command("project")
 def project(
-    source: Annotated[Path, typer.Option(help="English text, roles or trees; or both sides as TSV or TMX.")],
+    source: Annotated[Path, typer.Option(help="English text, documents, roles or trees; or TSV or TMX.")],
     out: Annotated[Path, typer.Option(help="The folder to write to.")],
     target: Annotated[Path | None, typer.Option(help="The translation: plain text or CoNLL-U.")] = None,
     mode: Annotated[
@@ -66,11 +66,23 @@ def project(
     target_model: Annotated[
         Path | None, typer.Option(help="A target labeller or tree network.", rich_help_panel=_MODELS)
     ] = None,
+    size: Annotated[
+        Literal["base", "large"] | None,
+        typer.Option(
+            case_sensitive=False, help="`large` is more accurate than `base`.", rich_help_panel=_PARSER
+        ),
+    ] = None,
+    inventory: Annotated[
+        str | None, typer.Option(help="Whose relations to use. By default, eng.gum.", rich_help_panel=_PARSER)
+    ] = None,
+    parser_model: Annotated[
+        Path | None, typer.Option(help="A parser of your own.", rich_help_panel=_PARSER)
+    ] = None,
     syntax: options.Syntax = "auto",
     encoder: options.EncoderName = BASE,
     device: options.Device = "auto",
 ) -> None:
-    """Project roles or discourse trees onto a translation."""
+    """Project roles or discourse trees onto a translation. An interrupted run resumes."""
     from perenos.jobs.project import project as run_project
     from projection.settings import Settings
 
@@ -87,6 +99,9 @@ def project(
         threshold=threshold,
         source_model=source_model,
         target_model=target_model,
+        size=size,
+        inventory=inventory,
+        parser_model=parser_model,
         syntax=syntax,
         encoder=encoder,
         device=device,

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from perenos_core.batching import CHUNK_WORDS, chunks
@@ -10,7 +11,7 @@ from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, write_whole
 from perenos_core.languages import language_code
-from perenos_core.progress import log, task
+from perenos_core.progress import log
 from perenos_core.sentence import Sentence, Span
 from projection.align.aligners import links_of, load_aligner
 from projection.align.links import Link
@@ -18,7 +19,9 @@ from projection.align.pharaoh import format_links
 from projection.bitext import tsv_cell
 from projection.corpus import Corpus
 from projection.pair import Pair
+from projection.records import pair_items, pairs_of
 from projection.settings import Settings
+from projection.shards import UNFINISHED, Json, Work, long_run
 from srl.texts import Text, as_labelled, paired, read_sentences
 
 _NAMED_FAULTS = 20
@@ -65,6 +68,27 @@ def _spaced(sentence: Sentence) -> str:
     return " ".join("_".join(form.split()) for form in sentence.forms)
 
 
+@dataclass
+class _AlignWork(Work):
+    source_lang: str
+    tokenized: bool
+    confidence: bool
+    tokens: bool
+
+    @cached_property
+    def aligner(self) -> WordAligner:
+        return WordAligner(self.settings)
+
+    def __call__(self, items: list[Json]) -> Json:
+        """For each pair: its line of each output, its number of links, and why it is unusable if it is."""
+        rows, langs = [], (self.source_lang, self.settings.lang)
+        for pair in self.aligner.link(pairs_of(items, langs, tokenized=self.tokenized, labelled=True)):
+            lines = [format_links(pair.links or (), confidence=self.confidence)]
+            lines += [f"{_spaced(pair.source.sentence)}\t{_spaced(pair.target)}"] if self.tokens else []
+            rows.append([lines, len(pair.links or ()), fault.reason if (fault := pair.fault) else None])
+        return rows
+
+
 def align(
     source: str | Path,
     target: str | Path | None,
@@ -75,10 +99,12 @@ def align(
     tokenized: bool = False,
     confidence: bool = False,
     tokens: str | Path | None = None,
+    ray: str | None = None,
 ) -> Counter[str]:
     """Write each pair's links to `out`, and return the counts. With no `target`, `source` is TSV or TMX.
 
     `tokens` names a second file, for the words that the links count: source, a tab, target.
+    `ray` is the address of a Ray cluster to work on, or `local` to start one.
     """
     settings = settings or Settings()
     corpus = Corpus(
@@ -87,19 +113,21 @@ def align(
     outputs = [Path(path) for path in (out, tokens) if path is not None]
     refuse_overwrite(outputs, [corpus.source, corpus.target])
     total, counts = corpus.check(), Counter({"pairs": 0, "skipped pairs": 0, "links": 0})
-    aligner = WordAligner(settings)
-    with ExitStack() as stack, task("Aligning", total) as advance:
-        links_file, *words_files = (stack.enter_context(write_whole(path)) for path in outputs)
-        for pair in aligner.link(corpus.pairs(total)):
-            counts.update(
-                {"pairs": 1, "skipped pairs": int(pair.links is None), "links": len(pair.links or ())}
-            )
-            if (fault := pair.fault) and counts["skipped pairs"] <= _NAMED_FAULTS:
-                log.info("Pair %d has an empty line of links. %s", counts["pairs"], fault.reason)
-            links_file.write(format_links(pair.links or (), confidence=confidence) + "\n")
-            for file in words_files:
-                file.write(f"{_spaced(pair.source.sentence)}\t{_spaced(pair.target)}\n")
-            advance(1)
+    work = _AlignWork(settings, corpus.source_lang, tokenized, confidence, tokens is not None)
+    work.aligner  # noqa: B018  (a model that does not fit should stop the job before it starts)
+    folder = outputs[0].parent / f".{outputs[0].name}{UNFINISHED}"
+    with long_run(folder, work, [corpus.source, corpus.target]) as job:
+        files = [job.open(path) for path in outputs]
+
+        def take(rows: Json) -> None:
+            for lines, n_links, fault in rows:
+                counts.update({"pairs": 1, "skipped pairs": int(bool(fault)), "links": n_links})
+                if fault and counts["skipped pairs"] <= _NAMED_FAULTS:
+                    log.info("Pair %d has an empty line of links. %s", counts["pairs"], fault)
+                for file, line in zip(files, lines, strict=True):
+                    file.write(line + "\n")
+
+        job.run("Aligning", pair_items(corpus, total), total, take, ray)
     return counts
 
 

@@ -1,16 +1,17 @@
-"""`project`: roles or trees, as the source decides."""
+"""`project`: roles, trees or both, as the source decides."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from perenos_core.errors import InputError
+from perenos_core.files import suffix_of
 from projection.corpus import Corpus
 from projection.settings import Settings
+from projection.trees.inputs import holds_plain_documents
 from rst.formats import TREE_SUFFIXES
 
 if TYPE_CHECKING:
-    from perenos.jobs.project_roles import RoleRun
-    from perenos.jobs.project_trees import TreeRun
+    from perenos.jobs.project_outputs import RoleRun, TreeRun
 
 
 def _refuse(job: str, **options: object) -> None:
@@ -33,32 +34,41 @@ def project(
     links: str | Path | None = None,
     links_one_based: bool = False,
     links_target_first: bool = False,
+    ray: str | None = None,
 ) -> "RoleRun | TreeRun":
-    """Do what `perenos project` does. A folder or a tree file gives trees, and anything else roles."""
+    """Do what `perenos project` does. Trees give trees, plain documents both, and anything else roles.
+
+    `ray` is the address of a Ray cluster to work on, or `local` to start one.
+    """
     source, out, settings = Path(source), Path(out), settings or Settings()
     target, words, links = (None if path is None else Path(path) for path in (target, words, links))
     if out.exists() and not out.is_dir():
         raise InputError("a file stands where the output folder should go; choose another --out", out)
-    if source.is_dir() or source.suffix.lower() in TREE_SUFFIXES:
+    parser = {"size": settings.size, "inventory": settings.inventory, "parser_model": settings.parser_model}
+    if source.is_dir() or suffix_of(source) in TREE_SUFFIXES:
         _refuse(
-            "trees",
-            words=words,
-            source_model=settings.source_model,
-            links=links,
-            threshold=settings.threshold,
-            rolesets=settings.rolesets == "rupb",
+            "documents" if (plain := holds_plain_documents(source)) else "trees", words=words, links=links
         )
+        if not plain:
+            _refuse(
+                "trees",
+                source_model=settings.source_model,
+                threshold=settings.threshold,
+                rolesets=settings.rolesets == "rupb",
+                **parser,
+            )
         if target is None:
-            raise InputError("trees need their translations; give --target", source)
+            raise InputError("documents need their translations; give --target", source)
         from perenos.jobs.project_trees import project_trees
 
-        return project_trees(source, target, out, settings, edus=edus, gold=gold)
-    _refuse("roles", edus=edus)
+        return project_trees(
+            source, target, out, settings, edus=edus, gold=gold, tokenized=tokenized, ray=ray
+        )
+    _refuse("roles", edus=edus, **({} if documents else parser))
     from perenos.jobs.project_roles import project_roles
 
     corpus = Corpus(
         source, target, "en", settings.lang, tokenized, words, links, links_one_based, links_target_first
     )
-    return project_roles(
-        corpus, out, settings, documents=documents, gold=Path(gold) if gold else None, partial=partial
-    )
+    gold = Path(gold) if gold else None
+    return project_roles(corpus, out, settings, documents=documents, gold=gold, partial=partial, ray=ray)

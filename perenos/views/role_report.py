@@ -1,11 +1,12 @@
 """The page of a role projection. It takes any number of pairs and keeps a bounded selection of them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from markupsafe import Markup
 
+from filters.change import Change
 from perenos.views.canvas import clip
 from perenos.views.page import Entry, Summary, pack, write_page
 from perenos.views.role_differences import (
@@ -113,15 +114,22 @@ class RoleReport:
         self._stride = 16
 
     def add(self, pair: ProjectedPair, gold: Labelled | None = None) -> None:
-        """Take the run's next pair. Nothing is drawn or compared for a pair that will be left out."""
+        """Take the run's next pair."""
+        self.offer(pair.changes, lambda: pair, gold)
+
+    def offer(
+        self, changes: Sequence[Change], read: Callable[[], ProjectedPair], gold: Labelled | None
+    ) -> None:
+        """As `add`. A pair that will be left out is not read, drawn or compared."""
         self._total += 1
         number, spent = self._total, self._spent
         opening = spent["opening"] < OPENING
-        filters = {each.filter for each in pair.changes if self._spent_by_filter[each.filter] < PER_FILTER}
+        filters = {each.filter for each in changes if self._spent_by_filter[each.filter] < PER_FILTER}
         seeking = gold is not None and spent["differing"] < DIFFERING
         sampled = number % self._stride == 0
         if not (opening or filters or seeking or sampled):
             return
+        pair = read()
         gold = gold if is_drawn(pair) else None
         differences = find_differences(gold, pair.target, partial=self.partial) if gold else []
         differing = seeking and bool(differences)

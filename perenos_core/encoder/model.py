@@ -1,8 +1,10 @@
 """Sentences in, a vector for each word and layer out."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from threading import Lock
 from typing import NamedTuple
 
 import torch
@@ -10,13 +12,18 @@ import torch
 from perenos_core.batching import by_length
 from perenos_core.encoder import BASE
 from perenos_core.encoder.checkpoint import Checkpoint
+from perenos_core.encoder.padded import Padded
 from perenos_core.encoder.pieces import Input, Splitter
 from perenos_core.errors import InputError
+from perenos_core.processes import layer_seconds, local_rank
 
 States = dict[int, torch.Tensor]
 """One sentence's word vectors by layer, each (n_words, width). Layer 0 is the embeddings."""
 WINDOW = 254
-_Layers = Callable[[torch.Tensor, Sequence[int]], list[torch.Tensor]]
+_CPU_BATCH_PIECES = 256
+_Layers = Callable[..., list[torch.Tensor]]
+_TURN = Lock()
+"""The layers use every core, so threads take turns at them, and do their other work in between."""
 
 
 class Encoded(NamedTuple):
@@ -37,12 +44,14 @@ class Encoded(NamedTuple):
 
 
 def choose_device(name: str) -> torch.device:
-    """`cpu`, `cuda`, or `auto` for CUDA where there is one."""
-    if name not in {"auto", "cpu", "cuda"}:
-        raise InputError(f"unknown device {name!r}; use auto, cpu or cuda")
+    """`cpu`, `cuda`, or `auto` for CUDA where there is one. `cpu-fp32` is the CPU without int8."""
+    if name not in {"auto", "cpu", "cpu-fp32", "cuda"}:
+        raise InputError(f"unknown device {name!r}; use auto, cpu, cpu-fp32 or cuda")
     if name == "cuda" and not torch.cuda.is_available():
         raise InputError("--device cuda was asked for, but torch finds no CUDA device; use --device cpu")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+    if name in {"auto", "cuda"} and torch.cuda.is_available():
+        return torch.device("cuda", local_rank() % torch.cuda.device_count())
+    return torch.device("cpu")
 
 
 def _calm(sentence: Sequence[str]) -> Sequence[str]:
@@ -53,21 +62,30 @@ def _calm(sentence: Sequence[str]) -> Sequence[str]:
 
 
 class Encoder:
-    """A frozen encoder that runs only as deep as it is asked to: int8 on a CPU, floating point on CUDA."""
+    """A frozen encoder that runs only as deep as it is asked to: int8 on a CPU, half precision on CUDA."""
 
     def __init__(self, name: str = BASE, *, device: str = "auto", int8: bool = True) -> None:
         self.device = choose_device(device)
-        self.int8 = int8 and self.device.type == "cpu"
+        self.int8 = int8 and self.device.type == "cpu" and device != "cpu-fp32"
         self.checkpoint = Checkpoint(name)
         self._splitter = Splitter(self.checkpoint)
         positions = self.checkpoint.config["max_position_embeddings"] - self.checkpoint.first_position
         self._window = min(WINDOW, positions - 2)
         self._stacks: dict[int, _Layers] = {}
+        self._padded = None if self.device.type == "cpu" else Padded(self.checkpoint, self.device)
 
-    def encode(self, sentences: Sequence[Sequence[str]], layers: Iterable[int]) -> list[States]:
+    def encode(
+        self, sentences: Sequence[Sequence[str]], layers: Iterable[int], *, on_device: bool = False
+    ) -> list[States]:
         """Each word's vector is the mean of its pieces'. A sentence of any length, or of none, works."""
         layers = sorted(set(layers))
         windows = self.windows(sentences)
+        if self._padded:
+            sizes = [len(sentence) for sentence in sentences]
+            with _TURN:
+                words = self._padded.pool(self._stack(layers[-1]), windows, sizes, layers)
+            parts = (words if on_device else words.cpu()).split(sizes, 1)
+            return [dict(zip(layers, vectors, strict=True)) for vectors in parts]
         sums = [torch.zeros(len(layers), len(sentence), self.checkpoint.width) for sentence in sentences]
         for index, vectors in self.run([window.pieces for window in windows], layers):
             window = windows[index]
@@ -83,9 +101,9 @@ class Encoder:
         ]
 
     def __call__(self, sentences: Sequence[Sequence[str]], layers: Iterable[int]) -> list[Encoded]:
-        """As `encode`, with each sentence's words beside its vectors."""
+        """As `encode`, with each sentence's words beside its vectors, which stay on the device."""
         layers = list(layers)
-        states = self.encode(sentences, layers) if layers else [{} for _ in sentences]
+        states = self.encode(sentences, layers, on_device=True) if layers else [{} for _ in sentences]
         return [Encoded(*parts) for parts in zip(sentences, states, strict=True)]
 
     def passages(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
@@ -103,25 +121,35 @@ class Encoder:
 
     def run(self, inputs: list[list[int]], layers: list[int]) -> Iterable[tuple[int, torch.Tensor]]:
         """Yield each input's index and its (n_layers, n_pieces, width) vectors."""
-        stack = self._stack(layers[-1])
+        with _TURN:
+            stack = self._stack(layers[-1])
+        if self._padded:
+            for batch, vectors in self._padded.batches(stack, inputs, layers):
+                for index, padded in zip(batch, torch.stack(vectors, dim=1).cpu().float(), strict=True):
+                    yield index, padded[:, : len(inputs[index])]
+            return
         # Batches of exactly one length need no padding, which could change a result's last bits.
         alike = defaultdict(list)
         for index, pieces in enumerate(inputs):
             alike[len(pieces)].append(index)
-        budget = 256 if self.device.type == "cpu" else 16_384
         batches = [
             [indices[place] for place in batch]
             for length, indices in sorted(alike.items(), reverse=True)
-            for batch in by_length([length] * len(indices), budget)
+            for batch in by_length([length] * len(indices), _CPU_BATCH_PIECES)
         ]
+        seconds = []
 
         def run(batch: list[int]) -> list[torch.Tensor]:
             rows = self.checkpoint.rows([piece for index in batch for piece in inputs[index]])
-            return stack(rows.reshape(len(batch), -1, self.checkpoint.width), layers)
+            started = time.thread_time()
+            vectors = stack(rows.reshape(len(batch), -1, self.checkpoint.width), layers)
+            seconds.append(time.thread_time() - started)
+            return vectors
 
-        with ThreadPoolExecutor(torch.get_num_threads() if self.int8 else 1) as pool:
+        with _TURN, ThreadPoolExecutor(torch.get_num_threads() if self.int8 else 1) as pool:
             # torch's idle threads spin, so it does no work until the pool has finished with the cores.
             results = list(pool.map(run, batches))
+            layer_seconds[0] += sum(seconds)
         while results:
             yield from zip(batches.pop(), torch.stack(results.pop(), dim=1), strict=True)
 

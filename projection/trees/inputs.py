@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_text
+from perenos_core.files import read_text, suffix_of, uncompressed
 from rst.formats import (
     COLLECTION_SUFFIXES,
     LINKS_SUFFIX,
@@ -30,7 +30,6 @@ class TreePair(NamedTuple):
     source: Document
     target: str | Document
     """A document where the user gives the EDUs."""
-    gold: Document | None
 
 
 class _Place(NamedTuple):
@@ -43,22 +42,23 @@ class _Place(NamedTuple):
 
 def _read(path: Path, *, needs_edus: bool) -> list[Document]:
     """A file's documents. Plain text is one document with an EDU a line."""
-    if path.suffix.lower() in SEGMENT_SUFFIXES and not needs_edus:
+    if suffix_of(path) in SEGMENT_SUFFIXES and not needs_edus:
         return [words.document() for words in read_segmented(path) if words.forms]
-    if path.suffix.lower() in SUFFIXES:
+    if suffix_of(path) in SUFFIXES:
         return read_documents(path)
-    return [Document.of_lines(path.stem, read_text(path))]
+    return [Document.of_lines(uncompressed(path).stem, read_text(path))]
 
 
-def _source_files(source: Path) -> list[Path]:
-    formats = ", ".join(TREE_SUFFIXES)
-    only_texts = source.is_dir() and tree_files(source, [".txt"]) and not tree_files(source)
-    files = source_files(source, [".txt"] if only_texts else TREE_SUFFIXES)
-    if files[0].suffix.lower() == ".txt":
-        remedy = f"give trees ({formats}), or for roles one text file"
-        raise InputError(f"plain text, and Perenos has no discourse parser yet; {remedy}", source)
-    if files[0].suffix.lower() not in TREE_SUFFIXES:
-        raise InputError(f"the suffix {source.suffix!r} names no format of trees; use {formats}", source)
+def holds_plain_documents(source: Path) -> bool:
+    """Whether this is a folder with texts and no trees."""
+    return source.is_dir() and bool(tree_files(source, [".txt"])) and not tree_files(source)
+
+
+def _source_files(source: Path, *, plain: bool) -> list[Path]:
+    files = source_files(source, [".txt"] if plain else TREE_SUFFIXES)
+    if not plain and suffix_of(files[0]) not in TREE_SUFFIXES:
+        formats = ", ".join(TREE_SUFFIXES)
+        raise InputError(f"the suffix {suffix_of(source)!r} names no format of trees; use {formats}", source)
     return files
 
 
@@ -68,14 +68,15 @@ def _target_files(target: Path, sources: Collection[Path], keys: Collection[str]
     if not target.is_dir():
         return files
     files = sorted({path for path in files if not path.name.endswith(LINKS_SUFFIX)} - set(sources))
-    texts = [path for path in files if path.suffix.lower() == ".txt"]
-    return texts if any(pairing_key(path.stem) in keys for path in texts) else files
+    texts = [path for path in files if suffix_of(path) == ".txt"]
+    return texts if any(pairing_key(uncompressed(path).stem) in keys for path in texts) else files
 
 
 class Inputs:
     def __init__(self, source: Path, target: Path, *, edus: bool, gold: str | Path | None) -> None:
         self._edus, self._read = edus, lru_cache(maxsize=2)(partial(_read, needs_edus=edus))
-        source_paths = _source_files(source)
+        self.plain = holds_plain_documents(source)
+        source_paths = _source_files(source, plain=self.plain)
         sources = self._places(source_paths)
         target_paths = _target_files(target, source_paths, sources)
         self.files, targets = [*source_paths, *target_paths], self._places(target_paths)
@@ -102,8 +103,8 @@ class Inputs:
     def _places(self, paths: Iterable[Path]) -> dict[str, _Place]:
         places: dict[str, _Place] = {}
         for path in paths:
-            names = [path.stem]
-            if path.suffix.lower() in COLLECTION_SUFFIXES and len(documents := self._read(path)) != 1:
+            names = [uncompressed(path).stem]
+            if suffix_of(path) in COLLECTION_SUFFIXES and len(documents := self._read(path)) != 1:
                 names = [document.name for document in documents]
                 for name in names:
                     require_file_name(name, path)
@@ -135,8 +136,6 @@ class Inputs:
         return paired
 
     def pairs(self) -> Iterator[TreePair]:
-        for key, (source, target) in self._pairs.items():
+        for source, target in self._pairs.values():
             document = self._document(target)
-            yield TreePair(
-                self._document(source), document if self._edus else document.text, self.gold.get(key)
-            )
+            yield TreePair(self._document(source), document if self._edus else document.text)

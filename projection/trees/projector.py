@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Lock
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -43,8 +42,6 @@ VERIFIED = 0.8
 _WINDOW_WORDS = 3_000
 _SHOWN_CHARACTERS = 200
 _SAMPLED_WORDS = 500
-# Documents are projected in threads, which other libraries' parsers and aligners may not allow.
-_PARSING, _LINKING = Lock(), Lock()
 
 
 class Refused(InputError):
@@ -70,18 +67,16 @@ class TreeProjector:
     mode: Mode = "balanced"
 
     @classmethod
-    def load(cls, settings: Settings | None = None) -> Self:
+    def load(cls, settings: Settings | None = None, encoder: Encoder | None = None) -> Self:
         """For trees, `target_model` is a network's folder, or `none` for links and rules alone."""
         settings = settings or Settings()
         lists = WordLists(settings.lang, Path(settings.word_lists) if settings.word_lists else None)
         filters = DISCOURSE_FILTERS.select(settings.filters, settings.without, lists)
         syntax = load_syntax(settings.syntax, settings.lang)
-        encoder = Encoder(settings.encoder, device=settings.device)
+        encoder = encoder or Encoder(settings.encoder, device=settings.device)
         model = Path(settings.aligner_model) if settings.aligner_model else None
         aligner = load_aligner(settings.aligner, encoder, model=model)
         network = load_network(settings, encoder.checkpoint, syntax.name)
-        # The layers load on first use, which must not happen in two threads at once.
-        encoder.encode([], [LAYER, *aligner.layers])
         return cls(
             encoder, aligner, syntax, network, lists, filters, settings.lang, settings.mode or "balanced"
         )
@@ -101,14 +96,10 @@ class TreeProjector:
         parsed = [Sentence.of(words) for words in right.sentence_words()]
         # The encoder releases Python's lock, so parsing can go on beside it.
         with ThreadPoolExecutor(1) as pool:
-            parsing = pool.submit(self._parse, parsed)
+            parsing = pool.submit(self.syntax.parse, parsed)
             links, states = self._link(source.name, left, right)
             parsing.result()
         return Evidence(source, left, right, links, parsed), states
-
-    def _parse(self, sentences: Sequence[Sentence]) -> None:
-        with _PARSING:
-            self.syntax.parse(sentences)
 
     def _link(self, name: str, left: Text, right: Text) -> tuple[WordLinks, torch.Tensor]:
         layers = [LAYER, *self.aligner.layers]
@@ -120,8 +111,7 @@ class TreeProjector:
             found = align_encoded(left_states.only(LAYER), vectors)
             if found.refusal:
                 raise Refused(f"{name}: not a translation of its source: {found.refusal}; check the pair")
-            with _LINKING:
-                links = link_words(left, right, (left_states, right_states), found.beads, self.aligner)
+            links = link_words(left, right, (left_states, right_states), found.beads, self.aligner)
             states = torch.empty(len(right.words), self.encoder.checkpoint.width, dtype=torch.float16)
             for number, (start, end) in enumerate(right.sentences):
                 states[start:end] = vectors[number].states[LAYER]
@@ -146,9 +136,11 @@ class TreeProjector:
         else:
             choices = building.choose_by_rules(evidence.tree, structure)
         edges, wholes = building.edu_confidences(edus, chances)
+        # An EDU is no surer than the one it translates, if a parser made that.
+        sure = {n: edu.confidence for n, edu in enumerate(evidence.tree.edus()) if edu.confidence is not None}
         leaves = [
-            Node(*target.characters(*edu), confidence=round(p, 3))
-            for edu, p in zip(edus, wholes, strict=True)
+            Node(*target.characters(*edu), confidence=round(p * (1 if n is None else sure.get(n, 1)), 3))
+            for edu, p, n in zip(edus, wholes, structure.anchors, strict=True)
         ]
         changes += _departures(evidence.tree, target.text, leaves, structure)
         for number, choice in enumerate(choices):

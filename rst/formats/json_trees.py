@@ -13,7 +13,7 @@ FORMAT, VERSION = "perenos-trees", 1
 _Value = TypeVar("_Value")
 
 
-def _encode(document: Document) -> dict[str, object]:
+def encode_document(document: Document) -> dict[str, object]:
     index = {node: number for number, node in enumerate(document.walk())}
     edges = {edge: number for number, edge in enumerate(document.secondary_edges)}
     parents = {child: index[parent] for child, parent in document.parents().items()}
@@ -55,7 +55,7 @@ def _item(items: Sequence[_Value], index: object, what: str) -> _Value:
     return items[_as(int, index)]
 
 
-def _decode(data: dict[str, Any]) -> Document:
+def decode_document(data: dict[str, Any]) -> Document:
     document = Document(_as(str, data["name"]), _as(str, data["text"]), [])
     nodes: list[Node] = []
     for row in data["nodes"]:
@@ -98,7 +98,7 @@ def read_json(path: Path) -> list[Document]:
             raise InputError(
                 f"version {data['version']!r}, and this Perenos reads {VERSION}; upgrade it", path
             )
-        return [_decode(item) for item in data["documents"]]
+        return [decode_document(item) for item in data["documents"]]
     except json.JSONDecodeError as error:
         raise InputError(f"not JSON ({error.msg}); mend it there", path, error.lineno) from None
     except KeyError as error:
@@ -108,7 +108,7 @@ def read_json(path: Path) -> list[Document]:
 
 
 def write_json(documents: Sequence[Document], path: Path) -> list[str]:
-    data = {"format": FORMAT, "version": VERSION, "documents": [_encode(document) for document in documents]}
+    data = {"format": FORMAT, "version": VERSION, "documents": [encode_document(document) for document in documents]}
     with write_whole(path) as file:
         print(json.dumps(data, ensure_ascii=False), file=file)
     return []

@@ -139,12 +139,6 @@ def test_a_rerun_names_the_trees_that_it_did_not_write(trees, caplog):
     assert "from an earlier run (1): bridge.rs3" in caplog.text
 
 
-@pytest.mark.parametrize("source", ["ru", "ru/bees.txt"])
-def test_plain_text_is_no_source(trees, tmp_path, source):
-    with pytest.raises(InputError, match="no discourse parser yet"):
-        project_trees(trees / source, trees / "ru", tmp_path / "out")
-
-
 def test_conllu_needs_marks_only_for_the_users_edus(trees, tmp_path):
     words, path = read(trees, "bees")[1].split(), tmp_path / "bees.CONLLU"
     path.write_text("".join(f"{n}\t{word}" + "\t_" * 8 + "\n" for n, word in enumerate(words, 1)), "utf-8")

@@ -1,0 +1,210 @@
+"""Gathering the records of a projection's shards, in order, into its files, counts and pictures."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from eval.projection_scores import GoldComparison
+from eval.trees import Scores, score_tables, score_trees
+from filters.change import Change
+from perenos.views.role_report import RoleReport
+from perenos.views.tree_report import TreeReport
+from perenos_core.errors import InputError
+from perenos_core.files import digest, write_whole
+from perenos_core.progress import log
+from perenos_core.table import Table
+from projection import records
+from projection.align.links import Link
+from projection.align.pharaoh import format_links
+from projection.roles.project import LOSSES
+from projection.shards import Json, LongRun
+from projection.trees.projector import TreeProjector
+from projection.work import RoleWork
+from rst.formats import LINKS_SUFFIX, pairing_key, write_document
+from rst.formats.json_trees import decode_document
+from rst.text import count_words
+from rst.tree import UNKNOWN, Document
+from srl.formats import roles_header
+from srl.metrics import RoleScorer
+from srl.roles import Labelled
+
+PARSED = "parsed"
+"""The folder of the English trees. `eval` and `view` do not look into it for targets."""
+_NAMED = 20
+Reject = Callable[[str, int, Iterable[Change]], None]
+"""Writes rows of `rejected.tsv` for a document and a pair. Pair 0 is the document as a whole."""
+
+
+@dataclass
+class RoleRun:
+    """What a run did. The annotations themselves are in `out`."""
+
+    out: Path
+    counts: Counter[str] = field(default_factory=Counter)
+    changes: Counter[str] = field(default_factory=Counter)
+    """How many roles each filter, or each cause of loss, removed or changed."""
+    tables: list[Table] = field(default_factory=list)
+    """Scores against gold, if there was any."""
+    scorer: RoleScorer | None = None
+
+
+@dataclass
+class TreeRun:
+    """What a run did."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    changes: Counter[str] = field(default_factory=Counter)
+    """Rows of `rejected.tsv`, by filter."""
+    refused: dict[str, str] = field(default_factory=dict)
+    """Why each document got no tree, as a line that names it."""
+    unpaired: dict[str, str] = field(default_factory=dict)
+    """A line for each document that has no partner."""
+    scores: Scores | None = None
+    tables: list[Table] = field(default_factory=list)
+    seconds: float = 0.0
+
+
+@dataclass
+class DocumentRun(TreeRun, RoleRun):
+    """What a run on plain documents did, to both roles and trees."""
+
+
+def role_files(work: RoleWork) -> list[str]:
+    return ["target.conllup", "links.txt"] + ["source.conllup"] * ("source" in work.columns)
+
+
+def tree_files(names: Iterable[str], *, parsed: bool) -> list[str]:
+    patterns = ["{}.rs3", "{}" + LINKS_SUFFIX] + [PARSED + "/{}.rs3"] * parsed
+    return [pattern.format(name) for name in names for pattern in patterns]
+
+
+class RoleOutputs:
+    def __init__(self, run: RoleRun, work: RoleWork, comparison: GoldComparison | None = None) -> None:
+        self.report = RoleReport(partial=bool(comparison and comparison.partial))
+        self._run, self._work, self._comparison, self._n_pairs, self._unparsed = run, work, comparison, 0, 0
+        projector = work.projector
+        if work.settings.rolesets == "rupb":
+            projector.rolesets  # noqa: B018  (missing frame files should stop the job before it starts)
+        run.changes.update(
+            dict.fromkeys([*LOSSES, *(f.name for f in projector.filters(projector.settings))], 0)
+        )
+
+    def begin(self, job: LongRun, reject: Reject) -> None:
+        self._reject = reject
+        self._files = {name: job.open(self._run.out / name) for name in role_files(self._work)}
+        for side, columns in self._work.columns.items():
+            self._files[f"{side}.conllup"].write(roles_header(columns))
+
+    def add(self, record: Json) -> None:
+        self._run.counts.update(record["roles"]["counts"])
+        self._unparsed += record["roles"]["unparsed"]
+        for texts, rows, pair, variants in record["roles"]["pairs"]:
+            self._n_pairs += 1
+            for name, text in texts.items():
+                self._files[name].write(text)
+            changes, gold = records.decode_changes(rows), None
+            self._reject(record.get("name", ""), self._n_pairs, changes)
+            self._run.changes.update(change.filter for change in changes)
+            if self._comparison:
+                target = records.decode_pair(pair, changes).target
+                others = [Labelled(target.sentence, records.decode_predicates(each)) for each in variants]
+                gold = self._comparison.add(target, others)
+            self.report.offer(changes, partial(records.decode_pair, pair, changes), gold)
+
+    def end(self) -> dict[str, Json]:
+        """Score the run, and return what `run.json` says of its roles."""
+        if self._comparison:
+            self._run.tables, self._run.scorer = self._comparison.tables(), self._comparison.scorer
+        for file in self._files.values():
+            file.flush()
+        outputs = {name: digest(Path(file.name)) for name, file in self._files.items()}
+        return {"outputs": outputs} | ({"scores": self._run.scorer.as_dict()} if self._run.scorer else {})
+
+    def tell(self) -> None:
+        if self._unparsed:
+            log.info("%d target sentences have no tree, so their roles rest on links alone.", self._unparsed)
+
+
+class TreeOutputs:
+    def __init__(
+        self, run: TreeRun, out: Path, projector: TreeProjector, gold: Mapping[str, Document], *, parsed: bool
+    ) -> None:
+        self.report, self._run, self._out, self._gold, self._parsed = TreeReport(), run, out, gold, parsed
+        self._predicted: list[Document] = []
+        self._written: set[str] = set()
+        run.counts.update({"documents": 0, "refused": 0, "unpaired": len(run.unpaired)})
+        run.changes.update(dict.fromkeys((each.name for each in projector.filters), 0))
+
+    def begin(self, job: LongRun, reject: Reject) -> None:
+        self._job, self._reject = job, reject
+        for name, reason in self._run.unpaired.items():
+            self.report.refuse(name, reason)
+            reject(name, 0, [Change("unpaired", "skipped", reason)])
+
+    def add(self, record: Json) -> None:
+        name = record["name"]
+        if reason := record.get("refused"):
+            self._run.refused[name] = reason
+            self._run.counts["refused"] += 1
+            self.report.refuse(name, reason.removeprefix(f"{name}: "))
+            changes = [Change("refused", "skipped", reason)]
+        else:
+            changes = self._write(name, record["tree"])
+        self._reject(name, 0, changes)
+        self._run.changes.update(change.filter for change in changes)
+
+    def _write(self, name: str, record: Json) -> list[Change]:
+        source, tree = map(decode_document, record[:2])
+        links, changes = [(left, right) for left, right in record[2]], records.decode_changes(record[3])
+        paths = [self._job.draft(self._out / file) for file in tree_files([name], parsed=self._parsed)]
+        lost = write_document(tree, paths[0]) + (write_document(source, paths[2]) if self._parsed else [])
+        with write_whole(paths[1]) as file:
+            file.write(format_links(Link(*link) for link in links) + "\n")
+        changes += [Change("source-repair", "moved", line, side="source") for line in record[4]]
+        changes += [Change("not-in-rs3", "skipped", line) for line in lost]
+        if extras := len(source.secondary_edges) + len(source.signals):
+            reason = f"Secondary edges and signals are not projected, and the source has {extras:,}."
+            changes.append(Change("not-projected", "skipped", reason, side="source"))
+        gold = self._gold.get(pairing_key(name))
+        self.report.add(name, source, tree, edu_links=links, changes=changes, gold=gold)
+        self._predicted += [tree] if gold else []
+        self._written.add(name)
+        self._run.counts.update(
+            {
+                "documents": 1,
+                "target words": count_words(tree.text),
+                "source EDUs": len(source.edus()),
+                "target EDUs": len(tree.edus()),
+                "unknown relations": sum(
+                    any(c.relation == UNKNOWN for c in node.children) for node in tree.walk()
+                ),
+            }
+        )
+        return changes
+
+    def end(self) -> dict[str, Json]:
+        """Score the run, and return what `run.json` says of its trees."""
+        run = self._run
+        if self._predicted:
+            run.scores = score_trees(list(self._gold.values()), self._predicted)
+            run.tables = score_tables(run.scores)
+        scores = {"scores": run.scores.as_dict()} if run.scores else {}
+        return {"refused": run.refused, "unpaired": run.unpaired} | scores
+
+    def tell(self, *, required: bool) -> None:
+        """Name the documents that got no tree. If none got one, and one is `required`, the job has failed."""
+        # An earlier run's trees would pass for this one's in `eval` and `view`. They may have been corrected.
+        out, linked = self._out, self._out.glob(f"*{LINKS_SUFFIX}")
+        earlier = sorted({path.name.removesuffix(LINKS_SUFFIX) for path in linked} - self._written)
+        if files := [f"{name}.rs3" for name in earlier if (out / f"{name}.rs3").exists()]:
+            log.warning("Left in %s from an earlier run (%d): %s", out, len(files), ", ".join(files[:_NAMED]))
+        reasons = [*self._run.refused.values(), *self._run.unpaired.values()]
+        if required and not self._written:
+            others = f" ({len(reasons) - 1:,} more are in rejected.tsv)" if len(reasons) > 1 else ""
+            raise InputError(reasons[0] + others)
+        for reason in reasons[:_NAMED]:
+            log.warning("Skipped %s", reason)
+        if len(reasons) > _NAMED:
+            log.warning("Skipped %d more documents; rejected.tsv names them.", len(reasons) - _NAMED)

@@ -1,0 +1,58 @@
+"""The parser and the settings of a run on plain documents, which projects both roles and trees."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from filters.discourse import DISCOURSE_FILTERS
+from filters.registry import Registry
+from filters.roles import ROLE_FILTERS
+from perenos_core.encoder.model import Encoder
+from perenos_core.errors import ResourceError
+from perenos_core.model_files import ModelFile
+from projection.settings import Settings
+from projection.trees import network
+from rst.parser.model import KIND, Parser, model_folder
+
+
+def parser_fits(settings: Settings, encoder: Encoder) -> bool:
+    """Whether the parser was trained on the encoder of the rest of the job."""
+    folder = model_folder(settings.size or "base", settings.parser_model)
+    return ModelFile.read(folder, KIND).encoder_digest == encoder.checkpoint.digest
+
+
+def load_parser(settings: Settings, encoder: Encoder) -> Parser:
+    """A parser that was trained on another encoder, as `large` was, loads that one too."""
+    shared = encoder if parser_fits(settings, encoder) else None
+    return Parser.load(settings.size or "base", settings.parser_model, settings.device, encoder=shared)
+
+
+def _names(registry: Registry[Any]) -> set[str]:
+    return {name for each in registry.filters for name in (each.name, *each.sets)}
+
+
+def _with_own_filters(settings: Settings, own: Registry[Any], other: Registry[Any]) -> Settings:
+    foreign = _names(other) - _names(own)
+
+    def kept(names: str) -> list[str]:
+        return [name for name in names.split(",") if name.strip().lower() not in foreign]
+
+    chosen = kept(settings.filters)
+    without = tuple(name for names in settings.without for name in kept(names))
+    return replace(settings, filters=",".join(chosen) if chosen else "default", without=without)
+
+
+def _is_for_trees(model: str | Path) -> bool:
+    with suppress(ResourceError):
+        return str(model).lower() == "none" or bool(ModelFile.read(Path(model), network.KIND))
+    return False
+
+
+def split_settings(settings: Settings) -> tuple[Settings, Settings]:
+    """Those for roles and those for trees. Each takes the filters and the target model that are its own."""
+    roles = _with_own_filters(settings, ROLE_FILTERS, DISCOURSE_FILTERS)
+    trees = _with_own_filters(settings, DISCOURSE_FILTERS, ROLE_FILTERS)
+    if settings.target_model and _is_for_trees(settings.target_model):
+        return replace(roles, target_model=None), trees
+    return roles, replace(trees, target_model=None)

@@ -1,0 +1,128 @@
+"""Plain documents: parsed first, and projected as both trees and roles."""
+
+import csv
+import json
+import shutil
+
+import pytest
+
+import perenos
+from projection.parsing import split_settings
+from projection.roles import pipeline
+from projection.trees import network
+from projection.trees.projector import TreeProjector
+from rst.formats import read_document
+from srl.labeller import shipped
+
+ENGLISH = "The farmer sold his horse because he needed money. His wife bought a cow."
+RUSSIAN = "Фермер продал лошадь, потому что ему нужны были деньги. Его жена купила корову."
+DOCUMENTS = {
+    "a-farm": (ENGLISH, RUSSIAN),
+    "b-empty": (" ", "Пусто."),
+    "c-copy": (ENGLISH, ENGLISH),
+    "d-rain": ("We stayed at home because it was raining.", "Мы остались дома, потому что шёл дождь."),
+}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def shared_encoder(encoder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pipeline, "Encoder", lambda *args, **kwargs: encoder)
+        yield
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, shared_encoder):
+    folder = tmp_path_factory.mktemp("documents")
+    for side, lang in enumerate(("en", "ru")):
+        (folder / lang).mkdir()
+        for name, texts in DOCUMENTS.items():
+            (folder / lang / f"{name}.txt").write_text(texts[side], encoding="utf-8")
+    (folder / "en/lonely.txt").write_text(ENGLISH)
+    perenos.project(folder / "en", folder / "ru", folder / "out")
+    return folder
+
+
+def rows(out):
+    with (out / "rejected.tsv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def test_a_folder_gives_trees_and_roles_and_refused_documents_keep_their_places(folder):
+    out = folder / "out"
+    assert [path.name for path in sorted(out.glob("**/*.rs3"))] == ["a-farm.rs3", "d-rain.rs3"] * 2
+    assert read_document(out / "a-farm.rs3").text == RUSSIAN
+    assert read_document(out / "parsed/a-farm.rs3").text == ENGLISH
+    sources, targets = (list(perenos.read_roles(out / f"{side}.conllup")) for side in ("source", "target"))
+    for side in (sources, targets):
+        names = [each.sentence.comment("newdoc id") for each in side]
+        assert names == ["a-farm", None, "b-empty", "c-copy", None, "d-rain"]
+    assert [each.predicates[0].roleset for each in targets[:2]] == ["sell.01", "buy.01"]
+    assert [bool(each.predicates) for each in targets[2:]] == [False, False, False, True]
+    assert [bool(line) for line in (out / "links.txt").read_text().splitlines()] == [1, 1, 0, 0, 0, 1]
+    skipped = [(row["document"], row["pair"]) for row in rows(out) if row["action"] == "skipped"]
+    assert {("lonely", "0"), ("b-empty", "0"), ("b-empty", "3"), ("c-copy", "0")} <= set(skipped)
+    run = json.loads((out / "run.json").read_text(encoding="utf-8"))
+    assert (list(run["refused"]), run["settings"]["inventory"]) == (["b-empty", "c-copy"], "eng.gum")
+    assert (run["counts"]["documents"], run["counts"]["pairs"]) == (2, 6)
+    assert (out / "report.html").read_text(encoding="utf-8").count("<iframe") == 2
+
+
+def test_the_output_folder_can_be_scored_and_viewed(folder, tmp_path, cli):
+    out = folder / "out"
+    gold = shutil.copytree(out, tmp_path / "gold", ignore=shutil.ignore_patterns("parsed"))
+    scores = perenos.score_trees(gold, out)
+    assert (list(scores.by_document), scores.surplus) == (["a-farm", "d-rain"], [])
+    assert cli("view", out, "--source", out / "parsed", "--out", tmp_path / "trees.html").returncode == 0
+    roles = out / "target.conllup", "--source", out / "source.conllup"
+    assert cli("view", *roles, "--out", tmp_path / "roles.html").returncode == 0
+
+
+def test_one_file_gives_the_roles_and_the_tree_that_it_gets_in_a_folder(folder, tmp_path):
+    files = folder / "en/a-farm.txt", folder / "ru/a-farm.txt"
+    run = perenos.project(*files, tmp_path, documents=True)
+    alone, together = (list(perenos.read_roles(out / "target.conllup")) for out in (tmp_path, folder / "out"))
+    assert [each.predicates for each in alone] == [each.predicates for each in together[:2]]
+    assert "newdoc" not in (tmp_path / "target.conllup").read_text(encoding="utf-8")
+    assert (tmp_path / "rejected.tsv").read_text(encoding="utf-8").startswith("pair\tfilter\t")
+    assert (tmp_path / "a-farm.rs3").read_bytes() == (folder / "out/a-farm.rs3").read_bytes()
+    assert isinstance(run, perenos.RoleRun) and run.counts["documents"] == 1
+
+
+def test_the_parsers_doubt_lowers_every_carried_node(sample, encoder):
+    source, projector = read_document(sample / "trees/en/bees.rs3"), TreeProjector.load(encoder=encoder)
+    evidence, states = projector.gather(source, (sample / "trees/ru/bees.txt").read_text(encoding="utf-8"))
+    sure = projector.build(evidence, states).tree
+    for node in source.walk():
+        node.confidence = 0.5
+    unsure = projector.build(evidence, states).tree
+    for before, after in zip([*sure.roots, *sure.edus()], [*unsure.roots, *unsure.edus()], strict=True):
+        assert after.confidence == pytest.approx(before.confidence / 2, abs=0.001)
+
+
+def test_roles_and_trees_each_take_their_own_filters_and_model():
+    settings = perenos.Settings(
+        filters="paper", without=["negation,New-Clause"], target_model=network.SHIPPED
+    )
+    found = [(each.filters, each.without, each.target_model) for each in split_settings(settings)]
+    assert found == [("paper", ("negation",), None), ("default", ("New-Clause",), network.SHIPPED)]
+    roles, trees = split_settings(perenos.Settings(filters="none", target_model=shipped.SHIPPED / "ru"))
+    assert (roles.target_model.name, trees.target_model, trees.filters) == ("ru", None, "none")
+
+
+@pytest.mark.parametrize(
+    ("source", "out", "options", "cause"),
+    [
+        ("en", "new", ["--inventory", "nothing"], "no inventory 'nothing'"),
+        ("en", "new", ["--without", "nothing"], "unknown filter 'nothing'"),
+        ("en", "en", [], "would be taken for the source"),
+        ("out/parsed", "new", ["--size", "base"], "--size has no use"),
+        ("en/a-farm.txt", "new", ["--parser-model", "mine"], "--parser-model has no use"),
+    ],
+)
+def test_a_fault_of_the_whole_job_is_one_line(folder, cli, source, out, options, cause):
+    result = cli(
+        "project", "--source", folder / source, "--target", folder / "ru", "--out", folder / out, *options
+    )
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1) and cause in result.stderr
+    assert not (folder / "new").exists()
