@@ -1,12 +1,17 @@
-"""The one training loop: seeded, resumable, with weight averaging and early stopping."""
+"""The one training loop: seeded, resumable, with weight averaging and early stopping.
+
+Under `torchrun` or `accelerate launch`, each process takes its share of the batches.
+"""
 
 import copy
 import hashlib
 import json
+import math
 import random
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -17,7 +22,9 @@ from torch import nn
 
 from perenos_core.errors import InputError
 from perenos_core.files import home, staged
+from perenos_core.processes import n_processes, rank
 from perenos_core.progress import log, task
+from perenos_core.team import Alone, Team
 
 Batch = TypeVar("Batch")
 Model = TypeVar("Model", bound=nn.Module)
@@ -61,6 +68,7 @@ class _Run:
     average: nn.Module
     best: nn.Module
     optimizer: torch.optim.Optimizer
+    team: Alone
     scores: list[float] = field(default_factory=list)
 
     def _modules(self) -> nn.Module:
@@ -88,6 +96,7 @@ class _Run:
 
 def _checkpoint_path(model: nn.Module, identity: object, schedule: Schedule) -> Path:
     key = hashlib.sha256(json.dumps([identity, asdict(schedule), repr(model)]).encode())
+    key.update(b"+" * (n_processes() - 1))  # Another number of processes takes other steps.
     for weight in model.state_dict().values():
         key.update(weight.cpu().numpy().tobytes())
     return home() / "checkpoints" / f"{key.hexdigest()[:24]}.safetensors"
@@ -110,6 +119,11 @@ def _train_epoch(run: _Run, steps: Steps[Any, Batch], schedule: Schedule) -> flo
     # Seeding each epoch afresh is what lets a resumed run equal an unbroken one.
     torch.manual_seed(schedule.seed * 10_000 + epoch)
     batches = steps.batches(random.Random(schedule.seed * 10_000 + epoch))
+    if n_processes() > 1:
+        # All take equally many steps, so the last one is filled from the first batches.
+        numbers = range(rank(), math.ceil(len(batches) / n_processes()) * n_processes(), n_processes())
+        batches = [batches[number % len(batches)] for number in numbers]
+        torch.manual_seed((schedule.seed * 10_000 + epoch) * n_processes() + rank())
     parameters, averages = list(run.model.parameters()), list(run.average.parameters())
     horizon, total = max(1.0, len(batches) * schedule.epochs / 25), 0.0
     run.model.train()
@@ -120,7 +134,7 @@ def _train_epoch(run: _Run, steps: Steps[Any, Batch], schedule: Schedule) -> flo
             for group in run.optimizer.param_groups:
                 peak = schedule.learning_rate * group["factor"]
                 group["lr"] = peak * min(done / 0.03, 1.0, 0.03 + (1 - done) / 0.6)
-            loss = steps.loss(run.model, batch)
+            loss = run.team.loss(partial(steps.loss, run.model, batch))
             run.optimizer.zero_grad()
             torch.autograd.backward(loss)
             nn.utils.clip_grad_norm_(parameters, 1.0)
@@ -130,7 +144,7 @@ def _train_epoch(run: _Run, steps: Steps[Any, Batch], schedule: Schedule) -> flo
                     average.lerp_(parameter, 1 / min(horizon, 1 + step / 8))
             total += loss.item()
             advance(1)
-    return total / max(1, len(batches))
+    return run.team.mean(total / max(1, len(batches)))
 
 
 def fit(model: Model, steps: Steps[Model, Batch], schedule: Schedule) -> list[float]:
@@ -138,10 +152,11 @@ def fit(model: Model, steps: Steps[Model, Batch], schedule: Schedule) -> list[fl
 
     A checkpoint is written to the cache after every epoch, and the same call resumes from it.
     """
+    team = Team(model) if n_processes() > 1 else Alone()
     path = _checkpoint_path(model, steps.identity(), schedule)
     optimizer = torch.optim.AdamW(_groups(model), weight_decay=schedule.weight_decay, fused=True)
     average = copy.deepcopy(model).eval()
-    run = _Run(model, average, copy.deepcopy(model), optimizer)
+    run = _Run(model, average, copy.deepcopy(model), optimizer, team)
     if path.exists():
         run.load(path)
         log.info("Resuming after epoch %d.", len(run.scores))
@@ -151,14 +166,17 @@ def fit(model: Model, steps: Steps[Model, Batch], schedule: Schedule) -> list[fl
         started = time.monotonic()
         loss = _train_epoch(run, steps, schedule)
         with torch.no_grad():
-            score = steps.score(average)
+            score = team.mean(steps.score(average))
         if not run.scores or score > max(run.scores):
             run.best.load_state_dict(average.state_dict())
         run.scores.append(score)
-        run.save(path)
+        if rank() == 0:
+            run.save(path)
         seconds = time.monotonic() - started
         log.info("Epoch %d: loss %.4f, development score %.2f, %.0f s", len(run.scores), loss, score, seconds)
     model.load_state_dict(run.best.state_dict())
     model.eval()
-    path.unlink()
+    team.wait()
+    if rank() == 0:
+        path.unlink()
     return run.scores

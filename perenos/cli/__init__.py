@@ -1,25 +1,37 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from perenos.cli.app import app
 from perenos_core.errors import PerenosError
+from perenos_core.processes import rank, shorten_spinning
 from perenos_core.progress import show_progress
+
+
+def _tune_process() -> None:
+    """What suits a process that is all ours, and would not suit a user's program."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The collector would walk torch's objects many times while they are imported, and again at exit.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. A fault that the user can mend is one line on standard error and exit status 2."""
-    # Idle threads of NumPy and torch spin, and so take cores from the encoder's.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    shorten_spinning()
+    if arguments is None:
+        _tune_process()
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
     try:
-        with show_progress():
+        with show_progress() if rank() == 0 else nullcontext():
             app(args=arguments, prog_name="perenos")
     except (PerenosError, OSError) as error:
         print("perenos:", *str(error).splitlines(), file=sys.stderr)

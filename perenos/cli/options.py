@@ -38,8 +38,8 @@ EncoderName = Annotated[
     str, typer.Option(help="A BERT or XLM-R model, by name or folder.", rich_help_panel=_MODELS)
 ]
 Device = Annotated[
-    Literal["auto", "cpu", "cuda"],
-    typer.Option(case_sensitive=False, help="Where models run.", rich_help_panel=_MODELS),
+    Literal["auto", "cpu", "cpu-fp32", "cuda"],
+    typer.Option(case_sensitive=False, help="Where models run. `cpu` uses int8.", rich_help_panel=_MODELS),
 ]
 Size = Annotated[
     Literal["base", "large"], typer.Option(case_sensitive=False, help="`large` is more accurate, and slower.")

@@ -9,6 +9,8 @@ from perenos_core.encoder.checkpoint import Checkpoint
 
 
 class FloatLayers:
+    """Single precision on a CPU, and half on a GPU. Results stay on the device."""
+
     def __init__(self, checkpoint: Checkpoint, depth: int, device: torch.device) -> None:
         # Embeddings arrive ready made, so the model's own table only has to hold the padding row.
         changes = {"num_hidden_layers": max(depth, 1), "vocab_size": checkpoint.config["pad_token_id"] + 3}
@@ -16,9 +18,13 @@ class FloatLayers:
         model = AutoModel.from_config(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
         weights = {key: checkpoint.tensor(key) for key in model.state_dict() if "word_embeddings" not in key}
         model.load_state_dict(weights, strict=False)
-        self.model, self._device = model.to(device, torch.float32).eval(), device
+        self._device, self._dtype = device, torch.float32 if device.type == "cpu" else torch.float16
+        self.model = model.to(device, self._dtype).eval()
 
     @torch.no_grad()
-    def __call__(self, embeddings: torch.Tensor, layers: Sequence[int]) -> list[torch.Tensor]:
-        output = self.model(inputs_embeds=embeddings.to(self._device), output_hidden_states=True)
-        return [output.hidden_states[layer].cpu() for layer in layers]
+    def __call__(
+        self, embeddings: torch.Tensor, layers: Sequence[int], mask: torch.Tensor | None = None
+    ) -> list[torch.Tensor]:
+        embeddings = embeddings.to(self._device, self._dtype)
+        output = self.model(inputs_embeds=embeddings, attention_mask=mask, output_hidden_states=True)
+        return [output.hidden_states[layer] for layer in layers]
