@@ -1,4 +1,4 @@
-"""`perenos bench links`, `roles`, `labeller` and `speed`."""
+"""`perenos bench links`, `roles` and `labeller`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -45,16 +45,3 @@ def labeller(lang: Literal["en", "ru"], split: _Split = "test", model: _Model = 
     from perenos_core.encoder.model import Encoder
 
     print_table(bench_labeller(lang, split, Encoder(), model))
-
-
-@bench_app.command("speed")
-def speed(
-    jobs: Annotated[list[str] | None, typer.Argument(help="Any of align, simalign, project, label.")] = None,
-    pairs: Annotated[list[int] | None, typer.Option(min=1, help="An input size; may be repeated.")] = None,
-) -> None:
-    """Time whole commands, and SimAlign beside them, on the WMT22 pairs."""
-    from eval.speed import JOBS, bench_speed
-
-    if unknown := set(jobs or ()) - set(JOBS):
-        raise typer.BadParameter(f"unknown job {min(unknown)!r}; use any of {', '.join(JOBS)}")
-    print_table(bench_speed(jobs or JOBS, pairs or [4_053]))

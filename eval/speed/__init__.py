@@ -1,0 +1,1 @@
+"""Perenos and its peers, timed one after another on the same threads and input."""

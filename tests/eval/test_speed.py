@@ -1,0 +1,58 @@
+import pytest
+
+from eval.speed.bench import Benchmark, Result, figures, plan
+from eval.speed.jobs import JOBS, Job
+from eval.speed.timing import Timing, measure
+from perenos_core.errors import InputError
+
+
+def test_peers_stop_at_the_usual_size_unless_asked():
+    usual = plan((), (), (), ["isanlp"])
+    assert list(usual) == list(JOBS)
+    assert usual["simalign"] == usual["align-api"] == ["one", "usual"]
+    assert usual["align"] == usual["isanlp"] == ["one", "usual", "large"]
+    assert plan(["simalign"], ["large"], (), ()) == {"simalign": ["one", "large"]}
+    with pytest.raises(InputError, match="unknown size 'huge'"):
+        plan((), ["huge"], (), ())
+
+
+def test_a_number_of_pairs_holds_for_the_peer_too_which_runs_first():
+    assert list(plan(["align", "simalign"], (), [1, 50], ()).items()) == [
+        ("simalign", ["one", 50]),
+        ("align", ["one", 50]),
+    ]
+    assert {JOBS[name].unit for name in plan((), (), [50], ())} == {"pairs"}
+
+
+def test_ratios_are_given_with_and_without_start_up():
+    own, peer = Result(400, Timing(8.0, 700, 6.0), 3.0), Result(400, Timing(80.0, 900, 0.0), 10.0)
+    assert figures(own, peer, 2) == [8.0, 80.0, 700, 38, 10.0, 14.0]
+    assert figures(Result(1, Timing(3.0, 500, 0.0), 3.0), None, 2) == [3.0, None, 500, None, None, None]
+
+
+def test_a_process_is_charged_its_own_memory_and_its_encoders_time(tmp_path):
+    _ballast = b"x" * 200 * 2**20
+    timing = measure("held = b'x' * 60 * 2**20; layer_seconds[0] += 1.5", tmp_path, 1)
+    assert 60 < timing.megabytes < 120
+    assert timing.layer_seconds == 1.5
+
+
+def test_a_job_that_fails_does_not_stop_the_others(monkeypatch):
+    monkeypatch.setitem(JOBS, "score", Job("score", "words", "raise SystemExit('no luck')"))
+    benchmark = Benchmark(1)
+    rows = list(benchmark.rows(plan(["score", "convert"], ["one"], (), ())))
+    assert [row[:2] for row in rows] == [["score", "failed"], ["convert", "1 sentence"]]
+    assert benchmark.failures == ["score: no luck"]
+
+
+def test_the_table_can_be_markdown(cli):
+    done = cli("bench", "speed", "view", "--size", "one", "--markdown")
+    header, rule, row = ([cell.strip() for cell in line.split("|")] for line in done.stdout.splitlines()[:3])
+    assert (done.returncode, header[1:3], row[1:3]) == (0, ["Job", "Input"], ["view", "1 sentence"])
+    assert len(header) == len(rule) == len(row)
+
+
+def test_int8_is_scored_beside_fp32(cli, mirror):
+    *_, fp32, int8, _ = cli("bench", "int8", "links", "--every", "60").stdout.split()
+    assert float(fp32) > 75
+    assert abs(float(int8) - float(fp32)) < 3
