@@ -1,0 +1,177 @@
+"""Cutting users' files into EDUs, and training a segmenter on theirs."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from perenos.jobs.parse import read_inputs
+from perenos_core.encoder import BASE
+from perenos_core.encoder.model import Encoder, choose_device
+from perenos_core.errors import InputError, ResourceError
+from perenos_core.files import refuse_overwrite, write_whole
+from perenos_core.model_files import Card, ModelFile, check_writable
+from perenos_core.progress import task
+from rst.formats import SEGMENT_SUFFIXES, source_files
+from rst.formats.disrpt import write_segments
+from rst.offsets import solid, solid_offsets
+from rst.parser.model import Parser, require_parsable
+from rst.segmenter.model import KIND, Segmenter
+from rst.segmenter.network import PAPER, Design
+from rst.segmenter.sources import read_corpora
+from rst.segmenter.training import SCHEDULE, train
+from rst.segmenter.vectors import read_vectors
+from rst.segmenter.words import Words, mark_column, read_words, write_marked
+from rst.text import is_russian
+from rst.tree import Document
+
+_PLAIN = ".txt"
+_SUFFIXES = (_PLAIN, *SEGMENT_SUFFIXES)
+
+
+class SegmentRun(NamedTuple):
+    files: list[Path]
+    n_documents: int
+    n_edus: int
+
+
+def _load(model: str | Path | None, size: str, device: str) -> Segmenter | Parser:
+    if model is not None:
+        try:
+            ModelFile.read(Path(model), KIND)
+        except ResourceError:
+            pass  # Either it is a parser, or loading it as one says what is wrong with it.
+        else:
+            return Segmenter.load(model, device)
+    return Parser.load(size=size, model=model, device=device)
+
+
+def _is_disrpt(path: Path) -> bool:
+    return path.suffix.lower() in SEGMENT_SUFFIXES
+
+
+def _targets(source: Path, out: Path) -> dict[Path, Path]:
+    files = source_files(source, _SUFFIXES)
+    if source.is_dir() and out.is_file():
+        raise InputError("a file stands where the output folder should go; choose another --out", out)
+    if source.is_dir() or out.is_dir() or not out.suffix:
+        return {file: out / file.name for file in files}
+    if out.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"cannot write {out.suffix!r}; end the name in {', '.join(_SUFFIXES)}", out)
+    if (
+        _is_disrpt(source)
+        and _is_disrpt(out)
+        and [source.suffix.lower(), out.suffix.lower()].count(".tok") == 1
+    ):
+        raise InputError(
+            f"only the marks of a file are changed; end the name in {source.suffix} or .txt", out
+        )
+    return {source: out}
+
+
+def _check(source: Path, target: Path) -> None:
+    disrpt = _is_disrpt(source)
+    for document in (words.document([]) for words in read_words(source)) if disrpt else read_inputs(source):
+        require_parsable(document, source)
+    if disrpt and _is_disrpt(target):
+        mark_column(source)
+
+
+def _parser_starts(
+    parser: Parser, documents: list[Words], inventory: str | None, whole: bool
+) -> Iterator[set[int]]:
+    """A cut inside a token moves to its nearer edge. Unless `whole`, the sentences are the user's."""
+    segmented = parser.segment((words.document([]) for words in documents), inventory)
+    for words, document in zip(documents, segmented, strict=True):
+        edges = list(accumulate((len(solid(form.strip() or "_")) for form in words.forms), initial=0))
+        offsets = solid_offsets(document)
+        starts = {0} if whole else {offset for offset, _ in words.placed()}
+        for cut in (offsets[edu.start] for edu in document.edus()):
+            word = bisect_right(edges, cut, hi=len(edges) - 1) - 1
+            starts.add(word + (2 * cut > edges[word] + edges[word + 1]))
+        yield starts - words.barred - {len(edges) - 1}
+
+
+def _write_lines(documents: Iterable[Document], path: Path) -> None:
+    with write_whole(path) as file:
+        for number, document in enumerate(documents):
+            file.write("\n" if number else "")
+            file.writelines(" ".join(document.text_of(edu).split()) + "\n" for edu in document.edus())
+
+
+def _segment_file(model: Segmenter | Parser, source: Path, target: Path, inventory: str | None) -> list[int]:
+    """Returns each document's number of EDUs."""
+    if _is_disrpt(source):
+        read = read_words(source)
+        if isinstance(model, Segmenter):
+            starts = [set(found) for found in model.starts(read, inventory)]
+        else:
+            starts = list(_parser_starts(model, read, inventory, source.suffix.lower() == ".tok"))
+        if _is_disrpt(target):
+            write_marked(source, starts, target)
+        else:
+            _write_lines((words.document(found) for words, found in zip(read, starts, strict=True)), target)
+        return [len(found) for found in starts]
+    documents = list(model.segment(read_inputs(source), inventory))
+    if _is_disrpt(target):
+        write_segments(documents, target, "ru" if any(is_russian(each.text) for each in documents) else "en")
+    else:
+        _write_lines(documents, target)
+    return [len(document.roots) for document in documents]
+
+
+def segment(
+    source: str | Path,
+    out: str | Path,
+    *,
+    model: str | Path | None = None,
+    inventory: str | None = None,
+    size: str = "base",
+    device: str = "auto",
+) -> SegmentRun:
+    """Segment a file, or a folder's files. `model` is a segmenter's folder or a parser's."""
+    targets = _targets(Path(source), Path(out))
+    refuse_overwrite(targets.values(), targets)
+    for file, target in targets.items():  # A bad file stops the job before any is written.
+        _check(file, target)
+    loaded, counts = _load(model, size, device), []
+    with task("Segmenting", len(targets)) as advance:
+        for file, target in targets.items():
+            counts += _segment_file(loaded, file, target, inventory)
+            advance(1)
+    return SegmentRun(list(targets.values()), len(counts), sum(counts))
+
+
+def train_segmenter(
+    sources: Sequence[str | Path],
+    out: str | Path,
+    *,
+    dev: str | Path | None = None,
+    vectors: str | Path | None = None,
+    epochs: int | None = None,
+    seed: int = 1,
+    encoder: str = BASE,
+    device: str = "auto",
+    command: str = "perenos.train_segmenter",
+) -> Card:
+    """Train on files and treebanks, and save to `out`. With `vectors` the network is the IXA paper's."""
+    schedule = replace(SCHEDULE, epochs=SCHEDULE.epochs if epochs is None else epochs, seed=seed)
+    corpora, data = read_corpora(sources, dev), [Path(source).name for source in sources]
+    check_writable(Path(out))
+    if vectors is None:
+        segmenter, scores = train(
+            corpora, Encoder(encoder, device=device), Design(), schedule, choose_device(device)
+        )
+    else:
+        forms = {form for corpus in corpora for words in (*corpus.train, *corpus.dev) for form in words.forms}
+        table = read_vectors(Path(vectors), forms)
+        segmenter, scores = train(corpora, table, PAPER, schedule, choose_device(device))
+        data.append(Path(vectors).name)
+    named = {
+        f"Development F1, {each.name}": round(score, 1) for each, score in zip(corpora, scores, strict=True)
+    }
+    card = Card(data, "As the training data", named, command)
+    segmenter.save(Path(out), card)
+    return card
