@@ -1,0 +1,59 @@
+"""Auditing a treebank: a ranked table of likely annotation errors, and a page to review them on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from perenos.views.audit import place, unit_text, write_audit_page
+from perenos_core.encoder.model import Encoder
+from perenos_core.files import refuse_overwrite, write_whole
+from perenos_core.model_files import check_writable
+from projection.outputs import _cell
+from rst.relations.audit import FOLDS, Verdict, cross_validate, make_folds
+from rst.relations.examples import read_examples
+from rst.relations.sources import read_source
+
+_COLUMNS = "rank document place annotated suggested odds p_annotated p_suggested first_unit second_unit"
+
+
+@dataclass(frozen=True)
+class Audit:
+    counts: dict[str, int]
+    suspects: list[Verdict]
+    """The pairs whose class is not the one predicted, the likeliest errors first."""
+
+
+def _rows(suspects: Sequence[Verdict]) -> Iterator[Sequence[object]]:
+    yield _COLUMNS.split()
+    for rank, verdict in enumerate(suspects, 1):
+        passage, pair, (best, share) = verdict.passage, verdict.pair, verdict.guesses[0]
+        figures = f"{verdict.odds:.0f}", f"{verdict.probability:.4f}", f"{share:.4f}"
+        units = unit_text(passage, pair.left), unit_text(passage, pair.right)
+        yield rank, passage.document, place(verdict), pair.label, best, *figures, *units
+
+
+def audit(
+    source: str | Path,
+    out: str | Path,
+    *,
+    inventory: str | None = None,
+    folds: int = FOLDS,
+    seed: int = 1,
+    encoder: Encoder | None = None,
+) -> Audit:
+    """Judge each relation of a treebank, folder or file. Writes `suspects.tsv` and `report.html` in `out`."""
+    read, table, page = read_source(source, inventory), Path(out, "suspects.tsv"), Path(out, "report.html")
+    parts = make_folds(read.passages, folds, seed)
+    refuse_overwrite([table, page], read.files)
+    check_writable(Path(out))
+    encoder = encoder or Encoder()
+    verdicts = cross_validate(read_examples(read.passages, encoder), parts, seed)
+    suspects = [verdict for verdict in verdicts if verdict.disagrees]
+    counts = {"relations": len(verdicts), "disagreements": len(suspects)}
+    if unnamed := sum(len(passage.pairs) for passage in read.passages) - len(verdicts):
+        counts["unnamed, not judged"] = unnamed
+    settings = {"source": Path(source).name, "inventory": read.inventory, "folds": len(parts), "seed": seed}
+    with write_whole(table) as file:
+        file.writelines("\t".join(map(_cell, row)) + "\n" for row in _rows(suspects))
+        write_audit_page(page, suspects, counts, settings | {"encoder": encoder.checkpoint.name})
+    return Audit(counts, suspects)

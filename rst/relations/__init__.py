@@ -1,0 +1,1 @@
+"""The classifier of relations between given pairs of units."""

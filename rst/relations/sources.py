@@ -1,0 +1,60 @@
+"""The passages of a treebank, a folder or a file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from perenos_core.corpora import fetch
+from perenos_core.errors import InputError
+from perenos_core.files import suffix_of
+from perenos_core.progress import log
+from rst.formats import TREE_SUFFIXES, read_documents, source_files
+from rst.inventory import inventory as named_inventory
+from rst.inventory import recognise
+from rst.leaks import training_documents
+from rst.relations.pairs import Passage, tree_passages
+from rst.relations.rels import rels_passages
+from rst.treebanks import is_masked, load_treebank, named_split, treebank
+
+RELS = ".rels"
+
+
+@dataclass(frozen=True)
+class Source:
+    inventory: str
+    passages: list[Passage]
+    files: list[Path]
+    """The user's files that it was read from."""
+
+
+def pair_files(source: str | Path) -> list[Path]:
+    """A file of trees or a .rels file, or those of a folder."""
+    files = source_files(Path(source), (*TREE_SUFFIXES, RELS))
+    if suffix_of(files[0]) not in (*TREE_SUFFIXES, RELS):
+        remedy = f"give one of {', '.join(TREE_SUFFIXES)} or {RELS}"
+        raise InputError(f"the suffix {files[0].suffix!r} names no format of relations; {remedy}", source)
+    return files
+
+
+def read_source(source: str | Path, inventory: str | None = None, *, training: bool = False) -> Source:
+    """`source` may be a name such as `rus.rrg:dev`. For `training`, a bare name is its training split."""
+    files: list[Path] = []
+    if named := named_split(source):
+        bank, split = treebank(named[0]), (named[1] or "").lower()
+        leakless = training and split in ("", "train")
+        documents = training_documents(bank.name) if leakless else load_treebank(*named)
+        names = {document.name for document in documents}
+        tables = sorted(fetch(bank.corpus).glob(bank.files)) if bank.corpus and RELS in bank.files else []
+        rows = [passage for path in tables for passage in rels_passages(path) if passage.document in names]
+        inventory = inventory or (bank.name if bank.has_trees else None)
+    else:
+        files = pair_files(source)
+        documents = [one for path in files if suffix_of(path) != RELS for one in read_documents(path)]
+        rows = [passage for path in files if suffix_of(path) == RELS for passage in rels_passages(path)]
+    chosen = named_inventory(inventory) if inventory else recognise(documents)
+    found = [*tree_passages(documents, chosen), *rows]
+    passages = [passage for passage in found if not is_masked(passage.text)]
+    if len(passages) < len(found):
+        log.info("Left out %d texts that have underscores for words.", len(found) - len(passages))
+    if not any(pair.is_labelled for passage in passages for pair in passage.pairs):
+        raise InputError("no relation here has a name; give annotated trees or a .rels file", source)
+    return Source(chosen.name, passages, files)
