@@ -1,10 +1,12 @@
 """All that runs or trains a model."""
 
 from perenos.jobs.align import WordAligner, align, align_documents
+from perenos.jobs.audit import Audit, audit
 from perenos.jobs.label import RoleLabeller
 from perenos.jobs.parse import parse
 from perenos.jobs.project_outputs import DocumentRun, RoleRun, TreeRun
 from perenos.jobs.project_trees import project_tree
+from perenos.jobs.relations import RelationClassifier, train_relations
 from perenos.jobs.segment import SegmentRun, segment, train_segmenter
 from perenos.jobs.train_framebank import train_framebank
 from perenos.jobs.train_trees import train_projector
@@ -21,10 +23,12 @@ from rst.segmenter.model import Segmenter
 from srl.labeller.from_files import train_from_files as train_labeller
 
 __all__ = [
+    "Audit",
     "DocumentRun",
     "Encoder",
     "Parser",
     "Projector",
+    "RelationClassifier",
     "RoleLabeller",
     "RoleRun",
     "Schedule",
@@ -36,6 +40,7 @@ __all__ = [
     "WordAligner",
     "align",
     "align_documents",
+    "audit",
     "bootstrap",
     "parse",
     "project_tree",
@@ -45,5 +50,6 @@ __all__ = [
     "train_labeller",
     "train_parser",
     "train_projector",
+    "train_relations",
     "train_segmenter",
 ]
