@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from itertools import product, zip_longest
 from math import sqrt
 from pathlib import Path
 from typing import Any
 
-from perenos_core.counts import percent
+from eval.significance import Estimate, as_json, estimate, share, signed
+from perenos_core.counts import Counts, Tally, percent
 from perenos_core.errors import InputError
 from perenos_core.table import Cell, Table
 from projection.align.links import Link
@@ -25,12 +26,16 @@ class LinkScorer:
     possible: int = 0
     sure_found: int = 0
     possible_found: int = 0
+    sure_tally: Tally = field(default_factory=Tally, repr=False, compare=False)
+    possible_tally: Tally = field(default_factory=Tally, repr=False, compare=False)
 
     def add(self, gold: Iterable[Link], predicted: Iterable[Link]) -> None:
         """Count one pair. A predicted link counts the same whatever its strength or confidence."""
         gold = list(gold)
         found, possible = {link[:2] for link in predicted}, {link[:2] for link in gold}
         sure = {link[:2] for link in gold if link.sure}
+        self.sure_tally.add(self.pairs, Counts(len(found & sure), len(found), len(sure)))
+        self.possible_tally.add(self.pairs, Counts(len(found & possible), len(found), len(sure)))
         self.pairs += 1
         self.predicted += len(found)
         self.sure += len(sure)
@@ -64,9 +69,10 @@ class LinkScorer:
 
     def as_dict(self) -> dict[str, Any]:
         """The scores with their counts, for JSON."""
+        counts = ("pairs", "predicted", "sure", "possible", "sure_found", "possible_found")
         return {
-            name: getattr(self, name) for name in ("signature", "precision", "recall", "f1", "aer")
-        } | asdict(self)
+            name: getattr(self, name) for name in ("signature", "precision", "recall", "f1", "aer", *counts)
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,20 +178,39 @@ def _check_conventions(gold: LinkFile, predicted: LinkFile) -> None:
     )
 
 
+def _estimates(scorer: LinkScorer) -> dict[str, Estimate]:
+    both = estimate({"sure": scorer.sure_tally, "possible": scorer.possible_tally}, scorer.pairs)
+    precision, recall = both["possible"].precision.samples, both["sure"].recall.samples
+    # Both tallies have the predicted and the sure links as their wholes, so AER follows from their F1.
+    return {
+        "precision": Estimate(scorer.precision, precision),
+        "recall": Estimate(scorer.recall, recall),
+        "f1": Estimate(scorer.f1, share(2 * precision * recall, precision + recall) / 100),
+        "aer": Estimate(scorer.aer, 100 - (both["sure"].f1.samples + both["possible"].f1.samples) / 2),
+    }
+
+
 def link_table(scorer: LinkScorer, against: LinkScorer | None = None) -> Table:
     """The scores of one system, or of two with the first one's gain."""
 
-    def scores(each: LinkScorer) -> list[float]:
-        return [each.precision, each.recall, each.f1, each.aer]
+    def row(name: str, n_links: int | None, scores: dict[str, Estimate]) -> list[Cell]:
+        values = (each.value for each in scores.values())
+        return [name, n_links, *values, scores["f1"].interval_cell(), scores["aer"].interval_cell()]
 
-    rows: list[list[Cell]] = [["Predicted", scorer.predicted, *scores(scorer)]]
+    own, columns = _estimates(scorer), ["System", "Links", "P", "R", "F1", "AER", "F1, 95%", "AER, 95%"]
+    rows = [row("Predicted", scorer.predicted, own)]
     if against is not None:
-        rows.append(["Other", against.predicted, *scores(against)])
-        rows.append(
-            ["Difference", None, *(a - b for a, b in zip(scores(scorer), scores(against), strict=True))]
-        )
+        other = _estimates(against)
+        gains = {name: own[name] - other[name] for name in own}
+        rows = [[*rows[0], None], [*row("Other", against.predicted, other), None]]
+        rows.append([*row("Difference", None, gains), gains["aer"].difference_cells()[-1]])
+        columns.append("p of AER")
     note = (
         f"Gold has {scorer.sure:,} sure links and {scorer.possible - scorer.sure:,} that are only possible."
     )
-    title = f"Links in {scorer.pairs:,} pairs"
-    return Table(title, ["System", "Links", "P", "R", "F1", "AER"], rows, f"{note}\n{scorer.signature}")
+    return Table(f"Links in {scorer.pairs:,} pairs", columns, rows, f"{note}\n{signed(scorer.signature)}")
+
+
+def link_json(scorer: LinkScorer, against: LinkScorer | None = None) -> dict[str, object]:
+    intervals = as_json({"links": _estimates(scorer)}, against and {"links": _estimates(against)})
+    return scorer.as_dict() | intervals | ({"against": against.as_dict()} if against else {})

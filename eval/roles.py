@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from pathlib import Path
 
+from eval.significance import INTERVAL, as_json, estimate, signed
 from perenos_core.conllu import line_of
-from perenos_core.counts import Counts
+from perenos_core.counts import Tally
 from perenos_core.errors import InputError
 from perenos_core.sentence import Sentence
 from perenos_core.spelling import fold
@@ -68,7 +69,7 @@ def protocol_note(scorer: RoleScorer) -> str:
         note = "Partial gold: only gold's predicates are scored (--full scores all)."
     if not scorer.gold_has_heads:
         note += " Gold has no heads: a head is right when it lies in a gold span."
-    return f"{note} Core is A0 to A5.\n{scorer.signature}"
+    return f"{note}{' Core is A0 to A5.' if _has_core(scorer) else ''}\n{signed(scorer.signature)}"
 
 
 def _units(scorers: list[RoleScorer]) -> list[Unit]:
@@ -80,47 +81,82 @@ def _units(scorers: list[RoleScorer]) -> list[Unit]:
     ] or ["heads"]
 
 
-def _measures(scorer: RoleScorer, units: list[Unit]) -> dict[str, Counts]:
+def _has_core(scorer: RoleScorer) -> bool:
+    """Whether "core" means anything: it does not where every role has a Russian name, as in FrameBank."""
+    roles = [role for unit in UNITS for role in scorer.by_role(unit)]
+    return not roles or any(role.isascii() for role in roles)
+
+
+def _measures(scorer: RoleScorer, units: list[Unit]) -> dict[str, Tally]:
     measures = {
-        f"{scope} {unit}{'' if labelled else ', unlabelled'}": scorer.arguments(
+        f"{scope} {unit}{'' if labelled else ', unlabelled'}": scorer.argument_tally(
             unit, core=scope == "Core", labelled=labelled
         )
-        for scope in ("Core", "All")
+        for scope in (("Core", "All") if _has_core(scorer) else ("All",))
         for unit in units
         for labelled in (True, False)
     }
     if "spans" in units:
-        measures["All spans, CoNLL-2005"] = scorer.joined_spans
-    return measures | {"Predicates": scorer.predicates, "Senses": scorer.senses}
+        measures["All spans, CoNLL-2005"] = scorer.tallies["joined_spans"]
+    return measures | {"Predicates": scorer.tallies["predicates"], "Senses": scorer.tallies["senses"]}
 
 
-def _rows(systems: list[dict[str, Counts]], recall_only: str | None = None) -> list[list[Cell]]:
+def _rows(
+    systems: list[dict[str, Tally]], n_sentences: int, recall_only: str | None = None
+) -> list[list[Cell]]:
+    names = dict.fromkeys(name for system in systems for name in system)
+    estimates = [
+        estimate({name: system.get(name, Tally()) for name in names}, n_sentences) for system in systems
+    ]
     rows = []
-    for name in dict.fromkeys(name for system in systems for name in system):
-        scores = [system.get(name, Counts()) for system in systems]
-        row: list[Cell] = [name, scores[0].gold]
-        for counts in scores:
+    for name in names:
+        row: list[Cell] = [name, systems[0].get(name, Tally()).total.gold]
+        leads = [each[name].recall if name == recall_only else each[name].f1 for each in estimates]
+        for (precision, recall, f1), lead in zip((each[name] for each in estimates), leads, strict=True):
             row += (
-                [None, counts.recall, None]
+                [None, recall.value, None]
                 if name == recall_only
-                else [counts.precision, counts.recall, counts.f1]
+                else [precision.value, recall.value, f1.value]
             )
-        if len(scores) > 1:
-            row.append(None if name == recall_only else scores[0].f1 - scores[1].f1)
-        rows.append(row)
+            row.append(lead.interval_cell())
+        rows.append(row + ((leads[0] - leads[1]).difference_cells() if len(leads) > 1 else []))
     return rows
 
 
 def role_tables(scorer: RoleScorer, against: RoleScorer | None = None) -> list[Table]:
     """The summary, core arguments first, then each role. `against` adds a second system."""
     scorers = [scorer] if against is None else [scorer, against]
-    units = _units(scorers)
-    columns = ["Gold", "P", "R", "F1"] + (["vs P", "vs R", "vs F1", "Gain"] if against else [])
+    units, n_sentences = _units(scorers), scorer.sentences
+    columns = ["Gold", "P", "R", "F1", INTERVAL]
+    columns += ["vs P", "vs R", "vs F1", INTERVAL, "Gain", INTERVAL, "p"] if against else []
     # Partial gold cannot say that a predicate is wrong, so precision would always be 100.
-    summary = _rows([_measures(each, units) for each in scorers], "Predicates" if scorer.partial else None)
-    note = ("vs: the second system. Gain: F1 less vs F1.\n" if against else "") + protocol_note(scorer)
-    tables = [Table(f"Roles in {scorer.sentences:,} sentences", ["Measure", *columns], summary, note)]
+    summary = _rows(
+        [_measures(each, units) for each in scorers], n_sentences, "Predicates" if scorer.partial else None
+    )
+    note = "Intervals are of F1, or of recall where it stands alone.\n"
+    note += "vs: the second system. Gain: ours less that one's, with a paired two-sided test.\n" * bool(
+        against
+    )
+    tables = [
+        Table(
+            f"Roles in {n_sentences:,} sentences",
+            ["Measure", *columns],
+            summary,
+            note + protocol_note(scorer),
+        )
+    ]
     for unit in units:
-        rows = _rows([each.by_role(unit) for each in scorers])
+        rows = _rows([each.role_tallies(unit) for each in scorers], n_sentences)
         tables.append(Table(f"{unit.capitalize()} by role", ["Role", *columns], rows))
     return tables
+
+
+def role_json(scorer: RoleScorer, against: RoleScorer | None = None) -> dict[str, object]:
+    """Every score and count, with the summary's intervals."""
+    units = _units([scorer] if against is None else [scorer, against])
+    own, other = (
+        each
+        and {name: row._asdict() for name, row in estimate(_measures(each, units), each.sentences).items()}
+        for each in (scorer, against)
+    )
+    return scorer.as_dict() | as_json(own or {}, other) | ({"against": against.as_dict()} if against else {})

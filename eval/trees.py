@@ -1,4 +1,4 @@
-"""Scoring discourse trees and segments: pairing documents, summing their counts and laying out tables."""
+"""Scoring discourse trees and segments: pairing documents and summing their counts."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -9,19 +9,18 @@ from typing import Generic, NamedTuple, TypeVar
 
 from perenos_core.counts import Counts
 from perenos_core.errors import InputError
-from perenos_core.table import Cell, Table
+from perenos_core.files import suffix_of
 from rst.formats import SEGMENT_SUFFIXES, TREE_SUFFIXES, pairing_key, read_documents, source_files
 from rst.formats.disrpt import read_segmented
 from rst.inventory import inventory as named_inventory
 from rst.inventory import recognise
 from rst.offsets import require_same_text, solid, solid_offsets
-from rst.parseval import MEASURES, Comparison, Key, compare
-from rst.tree import UNKNOWN, Document
+from rst.parseval import Comparison, Key, compare
+from rst.tree import Document
 from rst.treebanks import genre, is_masked, load_treebank, named_split
 
 Source = str | Path | Sequence[Document]
 """A file, a folder, a treebank such as `rus.rrg:test`, or documents."""
-_NAMED = 5
 
 
 class _Starts(NamedTuple):
@@ -54,7 +53,7 @@ class Scores:
     signature: str
     inventory: str | None
     by_document: dict[str, dict[str, Counts]]
-    by_relation: dict[str, Counts]
+    relations_by_document: dict[str, dict[str, Counts]]
     missing: list[str]
     """Gold documents with no prediction. All their items count as missed."""
     surplus: list[str]
@@ -66,6 +65,10 @@ class Scores:
     def counts(self) -> dict[str, Counts]:
         """Micro counts: `seg`, and for trees `span`, `nuclearity`, `relation` and `full`."""
         return _sum(self.by_document.values())
+
+    @property
+    def by_relation(self) -> dict[str, Counts]:
+        return dict(sorted(_sum(self.relations_by_document.values()).items()))
 
     @property
     def by_genre(self) -> dict[str, dict[str, Counts]]:
@@ -148,16 +151,15 @@ def score_trees(
     right, guess = _documents(gold), _documents(predicted)
     require_trees(right)
     labels = named_inventory(inventory) if inventory else recognise(right)
-    pairing, by_document, by_relation = _Pairing(right, guess), {}, []
+    pairing, by_document, by_relation = _Pairing(right, guess), {}, {}
     for document, other in pairing.pairs:
         comparison = compare(document, other or document, labels, key)
         counts, relations = (comparison.counts, comparison.by_relation) if other else _all_missed(comparison)
         by_document[document.name] = counts
-        by_relation.append(relations)
+        by_relation[document.name] = relations
     signature = f"parseval:original|key:{key}|inventory:{labels.name}|offsets:non-space|version:1"
-    relations = dict(sorted(_sum(by_relation).items()))
     return Scores(
-        signature, labels.name, by_document, relations, pairing.missing, pairing.surplus, pairing.masked
+        signature, labels.name, by_document, by_relation, pairing.missing, pairing.surplus, pairing.masked
     )
 
 
@@ -165,7 +167,7 @@ def _starts(source: Source) -> list[_Starts]:
     if isinstance(source, str | Path) and not named_split(source):
         found = []
         for path in source_files(Path(source), (*TREE_SUFFIXES, *SEGMENT_SUFFIXES)):
-            if path.suffix.lower() not in SEGMENT_SUFFIXES:
+            if suffix_of(path) not in SEGMENT_SUFFIXES:
                 found += _starts(read_documents(path))
                 continue
             # The marks as they stand: an unmarked first word is a miss, as it is for DISRPT.
@@ -193,58 +195,3 @@ def score_segments(gold: Source, predicted: Source) -> Scores:
         by_document[item.name] = {"seg": Counts(len(item.starts & guessed), len(guessed), len(item.starts))}
     signature = "segments:disrpt|offsets:non-space|version:1"
     return Scores(signature, None, by_document, {}, pairing.missing, pairing.surplus, pairing.masked)
-
-
-def _notes(scores: Scores, prefix: str = "") -> list[str]:
-    kinds = {
-        "Gold documents with no prediction, counted as missed": scores.missing,
-        "Predictions with no gold, not scored": scores.surplus,
-        "Gold documents with underscores for text, left out": scores.masked,
-    }
-    return [
-        f"{prefix}{what} ({len(names)}): {', '.join(names[:_NAMED])}{', ...' if len(names) > _NAMED else ''}"
-        for what, names in kinds.items()
-        if names
-    ]
-
-
-def _count_table(
-    title: str, first: str, rows: dict[str, Counts], other: dict[str, Counts] | None, note: str
-) -> Table:
-    columns = [first, "Precision", "Recall", "F1", "Correct", "Predicted", "Gold"]
-    cells = []
-    for name in rows | (other or {}):
-        counts = rows.get(name, Counts())
-        row: list[Cell] = [MEASURES[name] if first == "Measure" else name, *counts.as_dict().values()]
-        if other is not None:
-            row += [f1 := other.get(name, Counts()).f1, counts.f1 - f1]
-        cells.append(row)
-    return Table(title, columns + ([] if other is None else ["Other's F1", "Difference"]), cells, note)
-
-
-def score_tables(scores: Scores, other: Scores | None = None) -> list[Table]:
-    """The totals, then F1 by genre and Full by relation where there are any."""
-    notes = [scores.signature, *_notes(scores), *(_notes(other, "Other: ") if other else ())]
-    title = f"{len(scores.by_document):,} document{'s' * (len(scores.by_document) != 1)}"
-    tables = [
-        _count_table(title, "Measure", scores.counts, other.counts if other else None, "\n".join(notes))
-    ]
-    if genres := scores.by_genre:
-        last = list(scores.counts)[-1]
-        rows: list[list[Cell]] = [
-            [name, *(counts.f1 for counts in row.values())] for name, row in genres.items()
-        ]
-        columns = ["Genre", *(MEASURES[name] for name in scores.counts)]
-        if other:
-            columns.append(f"Other's {MEASURES[last]}")
-            rows = [
-                [*row, theirs[last].f1] for row, theirs in zip(rows, other.by_genre.values(), strict=True)
-            ]
-        tables.append(Table("F1 by genre", columns, rows))
-    if scores.by_relation:
-        note = f"`{UNKNOWN}` counts as a wrong relation." if UNKNOWN in scores.by_relation else ""
-        theirs_by_relation = other.by_relation if other else None
-        tables.append(
-            _count_table("Full by relation", "Relation", scores.by_relation, theirs_by_relation, note)
-        )
-    return tables

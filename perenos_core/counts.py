@@ -1,5 +1,7 @@
 """Scores that keep their counts, so that they can be summed and resampled."""
 
+from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -35,3 +37,20 @@ class Counts:
 def percent(part: int, whole: int) -> float:
     """A share from 0 to 100. A share of nothing is 0."""
     return 100 * part / whole if whole else 0.0
+
+
+class Tally:
+    """Counts kept item by item, so that sentences or documents can be resampled. Items count from 0."""
+
+    def __init__(self, parts: Iterable["Tally"] = ()) -> None:
+        self.rows = array("q")
+        """Four numbers a row: the item, and its counts. An item may have any number of rows."""
+        self.total = Counts()
+        for part in parts:
+            self.rows += part.rows
+            self.total += part.total
+
+    def add(self, item: int, counts: Counts) -> None:
+        if counts.predicted or counts.gold:
+            self.rows.extend((item, counts.correct, counts.predicted, counts.gold))
+            self.total += counts

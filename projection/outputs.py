@@ -2,24 +2,17 @@
 
 import json
 import platform
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from filters.change import Change
 from perenos_core.files import write_whole
+from perenos_core.table_files import spreadsheet_text
 
 RUN_FORMAT_VERSION = 1
 _COLUMNS = ("filter", "action", "predicate", "label", "side", "words", "result", "reason")
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _LIBRARIES = ("perenos", "torch", "onnxruntime", "tokenizers", "natasha", "pymorphy3", "razdel")
-
-
-def _cell(value: object) -> str:
-    """Text that a spreadsheet shows as it is: one cell, and never a formula or an open quotation."""
-    text = _CONTROL.sub(" ", str(value))
-    return f"'{text}" if text.lstrip()[:1] in tuple('=+-@"') else text
 
 
 def rejected_header(units: Sequence[str]) -> str:
@@ -32,7 +25,7 @@ def rejected_rows(units: Sequence[object], changes: Iterable[Change]) -> str:
         (*units, c.filter, c.action, c.predicate, c.label, c.side, c.text, c.result, c.reason)
         for c in changes
     )
-    return "".join("\t".join(map(_cell, row)) + "\n" for row in rows)
+    return "".join("\t".join(map(spreadsheet_text, row)) + "\n" for row in rows)
 
 
 def versions() -> dict[str, str]:

@@ -4,6 +4,7 @@ from eval.corpus_stats import corpus_tables, registry_table
 from eval.links import LinkFile, LinkScorer, link_table, score_links
 from eval.roles import role_tables, score_roles
 from eval.syntax import syntax_tables
+from eval.tree_tables import score_tables
 from eval.trees import score_segments, score_trees
 from filters.change import Change
 from perenos.jobs.convert import convert
@@ -17,6 +18,7 @@ from perenos_core.progress import show_progress
 from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.syntax import load_syntax
 from perenos_core.table import Table
+from perenos_core.table_files import write_tables
 from perenos_core.tokens import sentence_of, split_sentences, tokenise
 from projection.align.links import Link
 from projection.align.pharaoh import format_links, read_links
@@ -77,6 +79,7 @@ __all__ = [
     "score_links",
     "score_roles",
     "score_segments",
+    "score_tables",
     "score_trees",
     "sentence_of",
     "show_progress",
@@ -86,4 +89,5 @@ __all__ = [
     "view",
     "write_document",
     "write_roles",
+    "write_tables",
 ]

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from perenos.cli import options
 from perenos.cli.app import eval_app
-from perenos.cli.printing import print_json, print_table
+from perenos.cli.printing import show_scores
 
 
 @eval_app.command("links")
@@ -28,9 +29,10 @@ def eval_links(
     ] = False,
     as_is: Annotated[bool, typer.Option("--as-is", help="Score even a file that looks misread.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print scores and counts as JSON.")] = False,
+    out: options.TablesOut = None,
 ) -> None:
     """Score word links: precision, recall, F1 and AER."""
-    from eval.links import LinkFile, link_table, score_links
+    from eval.links import LinkFile, link_json, link_table, score_links
 
     gold_file = LinkFile(gold, gold_one_based, gold_target_first, "--gold-")
     scorer = score_links(gold_file, LinkFile(predicted, one_based, target_first), as_is=as_is)
@@ -38,7 +40,5 @@ def eval_links(
     if against is not None:
         other_file = LinkFile(against, against_one_based, against_target_first, "--against-")
         other = score_links(gold_file, other_file, as_is=as_is)
-    if as_json:
-        print_json(scorer.as_dict() | ({"against": other.as_dict()} if other else {}))
-    else:
-        print_table(link_table(scorer, other))
+    record = link_json(scorer, other) if as_json else None
+    show_scores([link_table(scorer, other)], record, out, [gold, predicted, against])

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from perenos.cli import options
 from perenos.cli.app import eval_app
-from perenos.cli.printing import print_json, print_table
+from perenos.cli.printing import show_scores
 
 
 @eval_app.command("srl")
@@ -26,14 +27,12 @@ def eval_srl(
         Path | None, typer.Option(help="The treebank that has a stand-off file's words.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print scores and counts as JSON.")] = False,
+    out: options.TablesOut = None,
 ) -> None:
     """Score predicates, senses, argument heads and spans."""
-    from eval.roles import role_tables, score_roles
+    from eval.roles import role_json, role_tables, score_roles
 
     scorer = score_roles(gold, predicted, partial=partial, words=words)
     other = None if against is None else score_roles(gold, against, partial=scorer.partial, words=words)
-    if as_json:
-        print_json(scorer.as_dict() | ({"against": other.as_dict()} if other else {}))
-        return
-    for table in role_tables(scorer, other):
-        print_table(table)
+    record = role_json(scorer, other) if as_json else None
+    show_scores(role_tables(scorer, other), record, out, [gold, predicted, against, words])

@@ -1,12 +1,14 @@
 """`perenos eval rst` and `perenos eval segments`."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from perenos.cli import options
 from perenos.cli.app import eval_app
-from perenos.cli.printing import print_json, print_table
+from perenos.cli.printing import show_scores
 
 if TYPE_CHECKING:
     from eval.trees import Scores
@@ -22,14 +24,12 @@ class SpanKey(StrEnum):
     papers = "papers"
 
 
-def _print(scores: "Scores", other: "Scores | None", as_json: bool) -> None:
-    from eval.trees import score_tables
+def _show(
+    scores: "Scores", other: "Scores | None", as_json: bool, out: Path | None, *inputs: str | None
+) -> None:
+    from eval.tree_tables import score_tables, tree_json
 
-    if as_json:
-        print_json(scores.as_dict() | ({"against": other.as_dict()} if other else {}))
-    else:
-        for table in score_tables(scores, other):
-            print_table(table)
+    show_scores(score_tables(scores, other), tree_json(scores, other) if as_json else None, out, inputs)
 
 
 @eval_app.command("rst")
@@ -49,20 +49,26 @@ def eval_rst(
         typer.Option(help="The treebank whose classes to score, or `fine`. Default: told by the gold."),
     ] = None,
     as_json: AsJson = False,
+    out: options.TablesOut = None,
 ) -> None:
     """Score discourse trees: Seg, S, N, R and Full."""
     from eval.trees import score_trees
 
     scores = score_trees(gold, predicted, key=key.value, inventory=inventory)
     other = None if against is None else score_trees(gold, against, key=key.value, inventory=scores.inventory)
-    _print(scores, other, as_json)
+    _show(scores, other, as_json, out, gold, predicted, against)
 
 
 @eval_app.command("segments")
-def eval_segments(gold: Gold, predicted: Predicted, against: Against = None, as_json: AsJson = False) -> None:
+def eval_segments(
+    gold: Gold,
+    predicted: Predicted,
+    against: Against = None,
+    as_json: AsJson = False,
+    out: options.TablesOut = None,
+) -> None:
     """Score EDU segmentation by DISRPT's measure."""
     from eval.trees import score_segments
 
-    _print(
-        score_segments(gold, predicted), None if against is None else score_segments(gold, against), as_json
-    )
+    other = None if against is None else score_segments(gold, against)
+    _show(score_segments(gold, predicted), other, as_json, out, gold, predicted, against)

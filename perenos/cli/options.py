@@ -44,6 +44,7 @@ Device = Annotated[
 Size = Annotated[
     Literal["base", "large"], typer.Option(case_sensitive=False, help="`large` is more accurate, and slower.")
 ]
+TablesOut = Annotated[Path | None, typer.Option(help="Write the tables to a .md, .tex or .csv file too.")]
 ModelOut = Annotated[Path, typer.Option(help="The folder to write the model to.")]
 Epochs = Annotated[int | None, typer.Option(min=1, help="The most passes over the data.")]
 Seed = Annotated[int, typer.Option(min=0, max=10**9, help="Seeds all randomness.")]

@@ -2,8 +2,12 @@
 
 import json
 import textwrap
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+from perenos_core.files import refuse_overwrite
 from perenos_core.table import Table, format_cell
+from perenos_core.table_files import write_tables
 
 _NOTE_WIDTH = 80
 
@@ -27,6 +31,20 @@ def print_table(table: Table) -> None:
     for paragraph in table.note.splitlines():
         print(textwrap.fill(paragraph, _NOTE_WIDTH, break_long_words=False, break_on_hyphens=False))
     print()
+
+
+def show_scores(
+    tables: Sequence[Table], record: object | None, out: Path | None, inputs: Iterable[str | Path | None]
+) -> None:
+    """Print the record as JSON if there is one, and else the tables. Write the tables to `out`."""
+    if out is not None:
+        refuse_overwrite([out], (Path(each) for each in inputs if each))
+        write_tables(tables, out)
+    if record is not None:
+        print_json(record)
+        return
+    for table in tables:
+        print_table(table)
 
 
 def print_json(value: object) -> None:

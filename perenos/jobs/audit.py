@@ -8,7 +8,7 @@ from perenos.views.audit import place, unit_text, write_audit_page
 from perenos_core.encoder.model import Encoder
 from perenos_core.files import refuse_overwrite, write_whole
 from perenos_core.model_files import check_writable
-from projection.outputs import _cell
+from perenos_core.table_files import spreadsheet_text
 from rst.relations.audit import FOLDS, Verdict, cross_validate, make_folds
 from rst.relations.examples import read_examples
 from rst.relations.sources import read_source
@@ -54,6 +54,6 @@ def audit(
         counts["unnamed, not judged"] = unnamed
     settings = {"source": Path(source).name, "inventory": read.inventory, "folds": len(parts), "seed": seed}
     with write_whole(table) as file:
-        file.writelines("\t".join(map(_cell, row)) + "\n" for row in _rows(suspects))
+        file.writelines("\t".join(map(spreadsheet_text, row)) + "\n" for row in _rows(suspects))
         write_audit_page(page, suspects, counts, settings | {"encoder": encoder.checkpoint.name})
     return Audit(counts, suspects)

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from eval.projection_scores import GoldComparison
-from eval.trees import Scores, score_tables, score_trees
+from eval.tree_tables import score_tables
+from eval.trees import Scores, score_trees
 from filters.change import Change
 from perenos.views.role_report import RoleReport
 from perenos.views.tree_report import TreeReport

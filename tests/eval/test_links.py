@@ -78,7 +78,7 @@ def test_last_pairs_without_links(tmp_path):
 def test_two_systems(cli, tmp_path):
     gold, other = saved(tmp_path / "gold", LINKS), saved(tmp_path / "out", [LINKS[0], [], []], shift=1)
     output = cli("eval", "links", gold, gold, "--against", other, "--against-one-based").stdout
-    assert output.splitlines()[5].split() == ["Difference", "-", "0.0", "60.0", "42.9", "-42.9"]
+    assert output.splitlines()[5].split()[:6] == ["Difference", "-", "0.0", "60.0", "42.9", "-42.9"]
 
 
 @pytest.mark.parametrize(("pair", "aer"), [("enfr", 4.1), ("roen", 20.7), ("jaen", 37.4), ("zhen", 13.3)])

@@ -37,14 +37,14 @@ def test_the_protocol_is_named(cli, saved, heads, flags, protocol):
     predicted = saved("predicted", sentence("еж ест спе́лое яблоко", role="A2"))
     output = cli("eval", "srl", saved("gold", sentence(heads=heads)), predicted, *flags).stdout
     assert f"{protocol} gold" in output
-    assert output.splitlines()[3].split() == ["Core", "heads", "2", "50.0", "50.0", "50.0"]
+    assert output.splitlines()[3].split() == ["Core", "heads", "2", "50.0", "50.0", "50.0", "-"]
 
 
 def test_two_systems(cli, saved):
     gold = saved("gold", sentence())
     command = ["eval", "srl", gold, gold, "--against", saved("other", sentence(role="[bold]"))]
     output = cli(*command).stdout
-    assert output.splitlines()[3].split()[-4:] == ["100.0", "50.0", "66.7", "33.3"]
+    assert output.splitlines()[3].split()[-7:] == ["100.0", "50.0", "66.7", "-", "33.3", "-", "-"]
     assert "[bold]" in output
     assert max(map(len, output.splitlines())) <= 80
     scores = json.loads(cli(*command, "--json").stdout)

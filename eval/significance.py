@@ -1,0 +1,114 @@
+"""Bootstrap intervals, and the paired bootstrap test (Koehn 2004), over sentences, pairs or documents."""
+
+from collections.abc import Mapping, Sequence
+from importlib.metadata import version
+from typing import NamedTuple
+
+import numpy as np
+
+from perenos_core.counts import Counts, Tally
+from perenos_core.table import Cell
+
+RESAMPLES, SEED = 1_000, 1
+INTERVAL = "95% interval"
+_WEIGHTS_AT_ONCE = 4_000_000
+
+
+class Estimate(NamedTuple):
+    """A score, and what it was in each resample. Estimates over the same items are paired."""
+
+    value: float
+    samples: np.ndarray
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.value - other.value, self.samples - other.samples)
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The middle 95% of the resamples; None where there was too little to resample."""
+        samples = self.samples[~np.isnan(self.samples)]
+        if not len(samples):
+            return None
+        low, high = np.percentile(samples, [2.5, 97.5])
+        return float(low), float(high)
+
+    @property
+    def p(self) -> float | None:
+        """For a difference: how often chance alone would give one as large, in either direction."""
+        samples = self.samples[~np.isnan(self.samples)]
+        if not len(samples):
+            return None
+        return float(1 + (np.abs(samples - self.value) >= abs(self.value) - 1e-9).sum()) / (1 + len(samples))
+
+    def interval_cell(self) -> Cell:
+        return self.interval and f"[{self.interval[0]:z.1f}, {self.interval[1]:z.1f}]"
+
+    def difference_cells(self) -> list[Cell]:
+        return [self.value, self.interval_cell(), None if self.p is None else f"{self.p:.3f}"]
+
+
+class Estimates(NamedTuple):
+    precision: Estimate
+    recall: Estimate
+    f1: Estimate
+
+
+def share(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
+    """Percentages. A resample with nothing to score has no value."""
+    return np.divide(100 * parts, wholes, out=np.full(len(parts), np.nan), where=wholes > 0)
+
+
+def _sums(tallies: Sequence[Tally], n_items: int) -> np.ndarray:
+    """(n_tallies, 3, n_resamples). Every call with the same `n_items` draws the same items."""
+    if n_items < 2:
+        return np.zeros((len(tallies), 3, 0))
+    rng, sums = np.random.default_rng(SEED), []
+    rows = [np.array(tally.rows, dtype=np.int64).reshape(-1, 4) for tally in tallies]
+    step = max(1, _WEIGHTS_AT_ONCE // n_items)
+    for start in range(0, RESAMPLES, step):
+        draws = rng.integers(n_items, size=(min(step, RESAMPLES - start), n_items))
+        weights = np.stack([np.bincount(draw, minlength=n_items) for draw in draws], 1).astype(float)
+        sums.append(
+            np.array([each[:, 1:].T @ weights[each[:, 0]] for each in rows]).reshape(len(rows), 3, len(draws))
+        )
+    return np.concatenate(sums, 2)
+
+
+def estimate(tallies: Mapping[str, Tally], n_items: int) -> dict[str, Estimates]:
+    """Precision, recall and F1 of each tally over `n_items` sentences or documents."""
+    found = {}
+    for (name, tally), (correct, predicted, gold) in zip(
+        tallies.items(), _sums([*tallies.values()], n_items), strict=True
+    ):
+        total: Counts = tally.total
+        found[name] = Estimates(
+            Estimate(total.precision, share(correct, predicted)),
+            Estimate(total.recall, share(correct, gold)),
+            Estimate(total.f1, share(2 * correct, predicted + gold)),
+        )
+    return found
+
+
+def as_json(
+    own: Mapping[str, Mapping[str, Estimate]], other: Mapping[str, Mapping[str, Estimate]] | None
+) -> dict[str, object]:
+    """Each measure's intervals, and with `other` the paired differences."""
+    found: dict[str, object] = {
+        "intervals": {name: {key: each.interval for key, each in row.items()} for name, row in own.items()}
+    }
+    if other is not None:
+        found["differences"] = {
+            name: {
+                key: {"difference": gain.value, "interval": gain.interval, "p": gain.p}
+                for key, each in row.items()
+                for gain in [each - other[name][key]]
+            }
+            for name, row in own.items()
+            if name in other
+        }
+    return found
+
+
+def signed(signature: str) -> str:
+    """A protocol's signature, with all else that a printed table depends on."""
+    return f"{signature}|bootstrap:{RESAMPLES}|seed:{SEED}|perenos:{version('perenos')}"
