@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_lines
+from perenos_core.files import read_lines, suffix_of
 from perenos_core.sentence import OtherRow, Sentence, Word
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -28,7 +28,7 @@ def undeclared(number: int) -> str:
 
 def is_conllu(path: Path) -> bool:
     """Whether a file is CoNLL-U, by its suffix or else by its first lines."""
-    if path.suffix.lower() in SUFFIXES:
+    if suffix_of(path) in SUFFIXES:
         return True
     for line in islice(read_lines(path), _SNIFFED_LINES):
         line = line.lstrip()

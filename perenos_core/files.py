@@ -48,6 +48,19 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
             raise InputError(f"cannot be read ({error}); copy it again, or mend its suffix", path) from error
 
 
+def read_bytes(path: Path) -> bytes:
+    with open_bytes(path) as file:
+        return file.read()
+
+
+def unpacked_size(path: Path, limit: int) -> int:
+    """A file's size in bytes. A compressed one is unpacked only until it passes `limit`."""
+    if uncompressed(path) == path:
+        return path.stat().st_size
+    with open_bytes(path) as file:
+        return file.seek(limit + 1)
+
+
 def read_lines(path: Path) -> Iterator[str]:
     """Stream a UTF-8 file's lines without their ends. Blank lines at the end of the file are not lines."""
     if not path.is_file():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from perenos_core.conllu import is_conllu, read_conllu
 from perenos_core.errors import InputError
-from perenos_core.files import read_lines, read_text
+from perenos_core.files import read_lines, read_text, suffix_of
 from perenos_core.sentence import Sentence
 from perenos_core.tokens import sentence_of, split_sentences
 from srl.formats import has_roles, read_roles
@@ -33,9 +33,9 @@ def read_sentences(
         return read_roles(path, words=words)
     if is_conllu(path):
         return map(Labelled, read_conllu(path))
-    if path.suffix.lower() in _NOT_SENTENCES:
+    if suffix_of(path) in _NOT_SENTENCES:
         raise InputError(
-            f"a {path.suffix} file cannot be read here; give plain text, CoNLL-U or a role file", path
+            f"a {suffix_of(path)} file cannot be read here; give plain text, CoNLL-U or a role file", path
         )
     lines = read_lines(path)
     if document:

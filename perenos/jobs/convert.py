@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from perenos_core.errors import InputError
-from perenos_core.files import refuse_overwrite, staged
+from perenos_core.files import refuse_overwrite, staged, suffix_of, uncompressed
 from rst.binary import binarise
 from rst.formats import (
     COLLECTION_SUFFIXES,
@@ -57,7 +57,7 @@ def convert(
             if named or (len(inputs) > 1 and not is_folder):
                 raise InputError("only a file of roles converts to one .conllup file; name one", source)
             for path in inputs:
-                write_roles(outputs.add(path.stem)[1], read_roles(path, words=words))
+                write_roles(outputs.add(uncompressed(path).stem)[1], read_roles(path, words=words))
         else:
             batches = [load_treebank(*named)] if named else (_read(path) for path in inputs)
             if not is_folder:
@@ -109,7 +109,7 @@ def _inputs(source: Path, suffix: str, result: Conversion) -> list[Path]:
 
 
 def _read(path: Path) -> list[Document]:
-    if path.suffix.lower() == _ROLES:
+    if suffix_of(path) == _ROLES:
         raise InputError("roles convert only to .conllup; end the output's name so", path)
     return read_documents(path)
 

@@ -10,6 +10,7 @@ from perenos.views.page import write_svg
 from perenos.views.tree_excerpt import draw_excerpt
 from perenos.views.tree_report import TreeReport, facings
 from perenos_core.errors import InputError
+from perenos_core.files import suffix_of, uncompressed
 from rst.formats import (
     COLLECTION_SUFFIXES,
     LINKS_SUFFIX,
@@ -34,8 +35,8 @@ class _Shelf:
         self._path = path
         self._held: dict[str, Path | Document] = {}
         for file in _files(path):
-            if file.is_file() and file.suffix.lower() not in COLLECTION_SUFFIXES:
-                self._held[pairing_key(file.stem)] = file
+            if file.is_file() and suffix_of(file) not in COLLECTION_SUFFIXES:
+                self._held[pairing_key(uncompressed(file).stem)] = file
             else:
                 self._held |= {pairing_key(document.name): document for document in read_documents(file)}
 

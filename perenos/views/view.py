@@ -6,13 +6,13 @@ from eval.links import LinkFile
 from perenos.views.role_files import RoleFiles
 from perenos.views.tree_files import TreeFiles
 from perenos_core.errors import InputError
-from perenos_core.files import refuse_overwrite
+from perenos_core.files import refuse_overwrite, suffix_of
 from rst.formats import SUFFIXES
 from srl.formats import has_roles
 
 
 def _holds_trees(path: Path) -> bool:
-    suffix = path.suffix.lower()
+    suffix = suffix_of(path)
     if suffix in (".conllu", ".conll"):
         return not has_roles(path)
     return path.is_dir() or suffix in SUFFIXES

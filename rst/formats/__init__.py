@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from perenos_core.errors import InputError
+from perenos_core.files import suffix_of, uncompressed, unpacked_size
 from rst.formats.dis import read_dis, write_dis
 from rst.formats.disrpt import read_segments, write_segments
 from rst.formats.json_trees import is_json_trees, read_json, write_json
@@ -45,16 +46,16 @@ def require_file_name(name: str, path: Path | None = None) -> None:
 def tree_files(folder: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[Path]:
     """A folder's files in these formats, without hidden ones or other programs' JSON."""
     files = (path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith("."))
-    files = (path for path in files if path.suffix.lower() in suffixes)
-    return [path for path in files if path.suffix.lower() != ".json" or is_json_trees(path)]
+    files = (path for path in files if suffix_of(path) in suffixes)
+    # A compressed file that lies beside its unpacked copy is the same document.
+    files = (path for path in files if uncompressed(path) == path or not uncompressed(path).exists())
+    return [path for path in files if suffix_of(path) != ".json" or is_json_trees(path)]
 
 
-def _suffix(path: Path) -> str:
-    if path.suffix.lower() not in SUFFIXES:
-        raise InputError(
-            f"the suffix {path.suffix!r} names no format of trees; use {', '.join(SUFFIXES)}", path
-        )
-    return path.suffix.lower()
+def _suffix(path: Path, suffix: str) -> str:
+    if suffix not in SUFFIXES:
+        raise InputError(f"the suffix {suffix!r} names no format of trees; use {', '.join(SUFFIXES)}", path)
+    return suffix
 
 
 def source_files(path: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[Path]:
@@ -69,8 +70,8 @@ def source_files(path: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[
     for file in files:
         if not file.is_file():
             raise InputError("not a regular file; save it as one", file)
-        if (size := file.stat().st_size) > MAX_BYTES:
-            raise InputError(f"{size:,} bytes, and the limit is {MAX_BYTES:,}; split the file", file)
+        if (size := unpacked_size(file, MAX_BYTES)) > MAX_BYTES:
+            raise InputError(f"{size:,} bytes or more, and the limit is {MAX_BYTES:,}; split the file", file)
     return files
 
 
@@ -78,7 +79,7 @@ def read_documents(source: str | Path) -> list[Document]:
     """The documents of a file in any format, or of a folder's files of trees."""
     documents = []
     for path in source_files(Path(source)):
-        suffix = _suffix(path)
+        suffix = _suffix(path, suffix_of(path))
         found = [_READ_ONE[suffix](path)] if suffix in _READ_ONE else _READ_MANY[suffix](path)
         if not found or not all(document.roots for document in found):
             raise InputError("a document has no EDU with text; give a segmented one", path)
@@ -103,7 +104,7 @@ def write_documents(documents: Sequence[Document], target: str | Path, lang: str
     With `lang`, DISRPT's formats get that language's tokens instead of runs of non-space characters.
     """
     path = Path(target)
-    suffix = _suffix(path)
+    suffix = _suffix(path, path.suffix.lower())
     if suffix == ".json":
         return write_json(documents, path)
     if suffix in COLLECTION_SUFFIXES:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_text, write_whole
+from perenos_core.files import read_text, uncompressed, write_whole
 from rst.formats.attachments import Builder, Unit
 from rst.formats.losses import losses
 from rst.tree import SPAN, Document, Node
@@ -41,7 +41,7 @@ def _tokens(path: Path) -> Iterator[tuple[str | None, str, int]]:
 
 def read_dis(path: Path) -> Document:
     """Read a dis file of one tree or several."""
-    document = Document(path.stem, "", [])
+    document = Document(uncompressed(path).stem, "", [])
     units: dict[str, Unit] = {}
     stack: list[Unit] = []
     texts: list[str] = []

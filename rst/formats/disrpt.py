@@ -8,7 +8,7 @@ from pathlib import Path
 
 from perenos_core.conllu import format_sentence, read_conllu
 from perenos_core.errors import InputError
-from perenos_core.files import write_whole
+from perenos_core.files import uncompressed, write_whole
 from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.tokens import tokenise
 from rst.formats.losses import losses
@@ -50,9 +50,9 @@ def read_segmented(path: Path) -> list[Segmented]:
     documents: list[Segmented] = []
     for sentence in read_conllu(path):
         for match in filter(None, map(_NEW_DOCUMENT.match, sentence.comments)):
-            documents.append(Segmented(match[1].strip() or f"{path.stem}-{len(documents) + 1}"))
+            documents.append(Segmented(match[1].strip() or f"{uncompressed(path).stem}-{len(documents) + 1}"))
         if not documents:
-            documents.append(Segmented(path.stem))
+            documents.append(Segmented(uncompressed(path).stem))
         document = documents[-1]
         for word in sentence.words:
             if _BEGINS.search(word.misc):

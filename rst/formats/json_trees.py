@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_text, write_whole
+from perenos_core.files import read_bytes, read_text, write_whole
 from rst.tree import Document, Node, Relation, SecondaryEdge, Signal
 
 FORMAT, VERSION = "perenos-trees", 1
@@ -86,7 +86,7 @@ def decode_document(data: dict[str, Any]) -> Document:
 
 def is_json_trees(path: Path) -> bool:
     """Whether a JSON file is ours, and not, say, the record of a run."""
-    return f'"{FORMAT}"'.encode() in path.read_bytes()
+    return f'"{FORMAT}"'.encode() in read_bytes(path)
 
 
 def read_json(path: Path) -> list[Document]:
@@ -108,7 +108,7 @@ def read_json(path: Path) -> list[Document]:
 
 
 def write_json(documents: Sequence[Document], path: Path) -> list[str]:
-    data = {"format": FORMAT, "version": VERSION, "documents": [encode_document(document) for document in documents]}
+    data = {"format": FORMAT, "version": VERSION, "documents": list(map(encode_document, documents))}
     with write_whole(path) as file:
         print(json.dumps(data, ensure_ascii=False), file=file)
     return []

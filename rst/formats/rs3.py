@@ -6,7 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from perenos_core.errors import InputError
-from perenos_core.files import write_whole
+from perenos_core.files import uncompressed, write_whole
 from rst.formats.attachments import Builder, Unit
 from rst.formats.losses import losses
 from rst.formats.rs3_xml import Extras, legal, line_of, parse, read_extras
@@ -56,7 +56,7 @@ def _read_units(root: etree._Element, path: Path, document: Document) -> dict[st
 
 def read_rs3(path: Path) -> Document:
     """Read an rs3 or rs4 file. Segments are in the order of the file, whatever their ids."""
-    root, document = parse(path), Document(path.stem, "", [])
+    root, document = parse(path), Document(uncompressed(path).stem, "", [])
     units, extras = _read_units(root, path, document), read_extras(root, path)
     for name in units.keys() & extras.nuclei:
         units[name].nucleus = True

@@ -12,6 +12,7 @@ from typing import Any, cast
 from lxml import etree
 
 from perenos_core.errors import InputError
+from perenos_core.files import read_bytes
 
 _VERSION = 1
 _MARK = " perenos "
@@ -48,7 +49,7 @@ def legal(text: str) -> str:
 def parse(path: Path) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True)
     try:
-        root = etree.fromstring(path.read_bytes(), parser)
+        root = etree.fromstring(read_bytes(path), parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"not well-formed XML ({error.msg}); mend it there", path, error.lineno) from None
     dtd = cast(Any, root.getroottree().docinfo).internalDTD

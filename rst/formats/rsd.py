@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_lines, write_whole
+from perenos_core.files import read_lines, uncompressed, write_whole
 from rst.dependencies import Arc, arcs, build_trees
 from rst.formats.losses import losses
 from rst.tree import SPAN, Document
@@ -42,7 +42,7 @@ def read_rsd(path: Path) -> Document:
                     f"the node id {cells[0]!r} is taken; keep one document in a file", path, number
                 )
             rows.append((number, cells))
-    document = Document.of_edus(path.stem, [cells[1] for _, cells in rows])
+    document = Document.of_edus(uncompressed(path).stem, [cells[1] for _, cells in rows])
     links = [_arc(cells, ids, path, number) for number, cells in rows if cells[6] != "0"]
     try:
         document.roots = build_trees(document.roots, links)
