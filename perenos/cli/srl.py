@@ -2,23 +2,44 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 import typer
 
+from perenos.cli import framebank_options as framebank
 from perenos.cli import options
 from perenos.cli.app import srl_app
 from perenos.cli.printing import print_table
 from perenos_core.encoder import BASE
+from perenos_core.errors import InputError
+from perenos_core.languages import language_code
 
-_Lang = Annotated[str, typer.Option(help="The text's language code, such as en or ru.")]
+_Lang = Annotated[
+    str | None, typer.Option(help="The text's language code, such as en or ru. PropBank's roles need it.")
+]
+
+
+def _language(lang: str | None, scheme: str) -> str:
+    if lang is None and scheme == "propbank":
+        raise InputError("the text's language is not given; name it with --lang, such as --lang ru")
+    return lang or "ru"
+
+
+def _refuse_strays(scheme: str, given: dict[str, Any]) -> None:
+    if given:
+        name = next(iter(given)).replace("_", "-")
+        raise InputError(f"--{name} has no use with --scheme {scheme}; drop it, or choose the other scheme")
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None and value is not False}
 
 
 @srl_app.command("label")
 def label(
     file: Annotated[Path, typer.Argument(help="Plain text with a sentence a line, or CoNLL-U.")],
-    lang: _Lang,
     out: Annotated[Path, typer.Option(help="The role file to write.")],
+    lang: _Lang = None,
     tokenized: options.Tokenized = False,
     documents: Annotated[
         bool, typer.Option("--documents", help="Split running text into sentences.")
@@ -26,20 +47,27 @@ def label(
     keep_predicates: Annotated[
         bool, typer.Option("--keep-predicates", help="Label the predicates that FILE marks, and no others.")
     ] = False,
-    scheme: Annotated[
-        Literal["propbank"], typer.Option(case_sensitive=False, help="The kind of roles.")
-    ] = "propbank",
+    scheme: framebank.Scheme = "propbank",
     rolesets: options.Rolesets = "propbank",
     model: Annotated[Path | None, typer.Option(help="A labeller of your own.")] = None,
+    embedding: framebank.Embedding = None,
     syntax: options.Syntax = "auto",
     encoder: options.EncoderName = BASE,
     device: options.Device = "auto",
 ) -> None:
     """Find predicates, rolesets and arguments."""
+    lang = _language(lang, scheme)
     from perenos.jobs.label import RoleLabeller
 
     labeller = RoleLabeller(
-        lang, model=model, rolesets=rolesets, syntax=syntax, encoder=encoder, device=device
+        lang,
+        scheme=scheme,
+        model=model,
+        rolesets=rolesets,
+        embedding=embedding,
+        syntax=syntax,
+        encoder=encoder,
+        device=device,
     )
     counts = labeller.label_file(
         file, out, tokenized=tokenized, documents=documents, keep_predicates=keep_predicates
@@ -49,37 +77,54 @@ def label(
 
 @srl_app.command("train")
 def train(
-    files: Annotated[list[Path], typer.Argument(help="Role files: UP 2.0, UP 1.0 or PropBank brackets.")],
-    lang: _Lang,
     out: options.ModelOut,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Role files. FrameBank's own files serve too, and its default is the extract."),
+    ] = None,
+    lang: _Lang = None,
+    scheme: framebank.Scheme = "propbank",
     dev: Annotated[Path | None, typer.Option(help="Roles to stop on. By default, a tenth of FILES.")] = None,
     start: Annotated[str | None, typer.Option(help="Go on from a labeller: en, ru or a folder.")] = None,
     partial: Annotated[
         bool, typer.Option("--partial", help="FILES mark only some of their predicates.")
     ] = False,
     words: Annotated[Path | None, typer.Option(help="The treebank of a stand-off file.")] = None,
+    pretrain: framebank.Pretrain = None,
+    classifier: framebank.Classifier = None,
+    embedding: framebank.Embedding = None,
+    split: framebank.Split = None,
+    unknown_predicates: framebank.UnknownPredicates = False,
+    paper_filter: framebank.PaperFilter = False,
+    framenet: framebank.FrameNet = None,
+    framenet_sentences: framebank.FrameNetSentences = None,
     epochs: options.Epochs = None,
     seed: options.Seed = 1,
     encoder: options.EncoderName = BASE,
     device: options.Device = "auto",
 ) -> None:
     """Train a labeller on your own roles. An interrupted run resumes."""
+    lang = _language(lang, scheme)
+    for_propbank = _given(dev=dev, start=start, partial=partial, words=words)
+    for_framebank = _given(pretrain=pretrain, classifier=classifier, embedding=embedding, split=split)
+    for_framebank |= _given(unknown_predicates=unknown_predicates, paper_filter=paper_filter)
+    for_framebank |= _given(framenet=framenet, framenet_sentences=framenet_sentences)
+    _refuse_strays(scheme, for_framebank if scheme == "propbank" else for_propbank)
+    if scheme == "framebank" and language_code(lang) != "ru":
+        raise InputError(f"FrameBank's roles are for Russian, not {lang!r}; use --lang ru")
+    if scheme == "propbank" and not files:
+        raise InputError("nothing to train on; give one or more role files")
+    from perenos.jobs.train_framebank import train_framebank
     from perenos_core.encoder.model import Encoder
     from srl.labeller.from_files import train_from_files
 
-    card = train_from_files(
-        files,
-        out,
-        lang=lang,
-        dev=dev,
-        start=start,
-        partial=partial,
-        words=words,
-        epochs=epochs,
-        seed=seed,
-        encoder=Encoder(encoder, device=device),
-        command=options.command_line(),
+    common = _given(
+        epochs=epochs, seed=seed, encoder=Encoder(encoder, device=device), command=options.command_line()
     )
+    if scheme == "framebank":
+        card = train_framebank(files or (), out, **for_framebank, **common)
+    else:
+        card = train_from_files(files or (), out, lang=lang, **for_propbank, **common)
     print(f"Wrote {out}. {card.summary}")
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Literal
 
 from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder import BASE
@@ -15,11 +16,26 @@ from perenos_core.sentence import MAX_WORDS
 from perenos_core.syntax import load_syntax
 from projection.settings import Rolesets, Settings
 from srl.formats import extra_columns_of, format_roles, has_roles, roles_header
+from srl.framebank.labelling import FrameBankRoles, find_arguments
 from srl.labeller.shipped import load_labeller
 from srl.roles import Labelled
 from srl.rolesets import RussianRolesets
 from srl.rolesets.notes import Note
 from srl.texts import Text, as_labelled, listed, read_sentences
+
+
+def _check_scheme(scheme: str, lang: str, rolesets: str, embedding: str | None, syntax: str) -> None:
+    if scheme not in ("propbank", "framebank"):
+        raise InputError(f"unknown scheme {scheme!r}; use propbank or framebank")
+    if scheme == "propbank":
+        if embedding is not None:
+            raise InputError("--embedding has no use with --scheme propbank; drop it")
+    elif lang != "ru":
+        raise InputError(f"FrameBank's roles are for Russian, not {lang!r}; use --lang ru")
+    elif rolesets != "propbank":
+        raise InputError(f"--rolesets {rolesets} has no use with --scheme framebank; drop one of them")
+    elif syntax.lower() == "none":
+        raise InputError("--scheme framebank needs a tree; drop --syntax none (a file's own trees are kept)")
 
 
 class RoleLabeller:
@@ -29,15 +45,21 @@ class RoleLabeller:
         self,
         lang: str,
         *,
+        scheme: Literal["propbank", "framebank"] = "propbank",
         model: str | Path | None = None,
         rolesets: Rolesets = "propbank",
+        embedding: str | None = None,
         syntax: str = "auto",
         encoder: str = BASE,
         device: str = "auto",
     ) -> None:
         self.lang = Settings(lang=lang, rolesets=rolesets).lang
-        self._encoder = Encoder(encoder, device=device)
-        self._labeller = load_labeller(self.lang, self._encoder, Path(model) if model else None)
+        _check_scheme(scheme, self.lang, rolesets, embedding, syntax)
+        self._encoder, folder = Encoder(encoder, device=device), Path(model) if model else None
+        self._framebank = (
+            FrameBankRoles.load(self._encoder, folder, embedding) if scheme == "framebank" else None
+        )
+        self._labeller = load_labeller(self.lang, self._encoder, None if self._framebank else folder)
         self._syntax = load_syntax(syntax, self.lang)
         self.dropped = 0
         """How many roles so far had no place in Russian PropBank's rolesets."""
@@ -60,9 +82,12 @@ class RoleLabeller:
                 if keep_predicates
                 else None
             )
-            found = self._labeller.label(
-                self._encoder(words, self._labeller.layers), given, detect=not keep_predicates
-            )
+            encoded = self._encoder(words, self._labeller.layers)
+            if self._framebank:
+                parsed = [each.sentence for each in chunk]
+                yield from self._framebank.label(find_arguments(parsed, encoded, self._labeller, given))
+                continue
+            found = self._labeller.label(encoded, given, detect=not keep_predicates)
             for each, predicates in zip(chunk, found, strict=True):
                 labelled = Labelled(each.sentence, predicates)
                 yield self._renamed(labelled)

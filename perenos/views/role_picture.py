@@ -8,11 +8,17 @@ from perenos.views.columns import Column, place
 from perenos.views.role_differences import Difference, extent_of, name_of, parts_of, words_of
 from perenos_core.sentence import MAX_WORDS, Span
 from projection.pair import ProjectedPair
+from srl.framebank.roles import role_name
 from srl.roles import Argument, Labelled, Predicate, is_core
 
 GUTTER, WORD_HEIGHT, LINK_HEIGHT, LANE = 58, 24, 54, 25
 WORD_SIZE, ROLE_SIZE = 14, 11
 LONGEST_WORD = 60
+_FRAMEBANK_COLOURS = (
+    dict.fromkeys(["агенс", "говорящий", "субъект"], "a0")
+    | dict.fromkeys(["пациенс", "тема", "содержание", "стимул"], "a1")
+    | dict.fromkeys(["адресат", "конечный", "контрагент", "причина"], "a2")
+)
 
 _Wrong = Mapping[tuple[int, Predicate | Argument | None], str]
 """How an item differs from gold, by its predicate's word and the item."""
@@ -42,6 +48,11 @@ def provenance(item: Predicate | Argument, source: Labelled) -> str:
     return f"{role} {f'“{form}”' if form else f'word {word + 1}'}".strip()
 
 
+def _colour(role: str) -> str:
+    """FrameBank's roles borrow the colours of the PropBank roles that they are most like."""
+    return _FRAMEBANK_COLOURS.get(role_name(role).partition("_")[0], "modifier")
+
+
 def _bar(item: Predicate | Argument, labelled: Labelled, source: Labelled, fault: str | None) -> _Bar:
     name, span, origin = name_of(item), extent_of(item), provenance(item, source)
     confidence = "" if item.confidence is None else f"{item.confidence:.2f}"
@@ -51,7 +62,7 @@ def _bar(item: Predicate | Argument, labelled: Labelled, source: Labelled, fault
     kind = "role wrong" if fault else "role"
     if isinstance(item, Predicate):
         return _Bar(span, text, f"{kind} predicate", tip)
-    return _Bar(span, text, f"{kind} {name.lower() if is_core(name) else 'modifier'}", tip, item.head)
+    return _Bar(span, text, f"{kind} {name.lower() if is_core(name) else _colour(name)}", tip, item.head)
 
 
 def _bars(labelled: Labelled, source: Labelled, wrong: _Wrong) -> list[list[_Bar]]:

@@ -1,0 +1,1 @@
+"""FrameBank's roles for Russian, learnt with the help of English FrameNet."""

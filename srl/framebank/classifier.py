@@ -1,0 +1,123 @@
+"""A network with the names of its features and labels: scoring, decoding, saving and loading."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Literal, Self, cast
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from perenos_core.encoder.checkpoint import Checkpoint
+from perenos_core.model_files import Card, ModelFile
+from srl.framebank.embeddings import Embedding
+from srl.framebank.examples import Example, Examples
+from srl.framebank.features import PREDICATE_LEMMA
+from srl.framebank.networks import GatedNetwork, Network, PaperNetwork
+from srl.rolesets.assignment import assign
+
+KIND = "framebank"
+Architecture = Literal["perenos", "paper"]
+MIN_PROBABILITY = 0.1
+_BATCH = 2_048
+
+Decision = tuple[str, float] | None
+"""A role with its probability, or no role."""
+
+
+@dataclass(frozen=True)
+class Config:
+    architecture: Architecture
+    width: int
+    roles: Sequence[str]
+    """The labels that it gives. An argument with any other label stays without a role."""
+    labels: Sequence[str]
+    features: Sequence[str]
+
+
+def features_of(item: Example, *, ours: bool, propbank: bool, known_predicates: bool) -> list[str]:
+    features = [*item.paper, *(item.shape if ours else ()), *(item.propbank if ours and propbank else ())]
+    return features if known_predicates else [f for f in features if not f.startswith(PREDICATE_LEMMA)]
+
+
+def decode(items: Sequence[Example], chances: np.ndarray, roles: Sequence[str]) -> list[Decision]:
+    """The likeliest roles such that a predicate has each at most once. `chances` is (n_items, n_roles).
+
+    What a row lacks of 1 is the chance of no role. A role must beat that, and `MIN_PROBABILITY`.
+    """
+    floor = np.maximum(MIN_PROBABILITY, 1 - chances.sum(1, keepdims=True))
+    chances = np.where(chances >= floor, chances, 0)
+    propositions = defaultdict(list)
+    for row, item in enumerate(items):
+        propositions[item.sentence, item.predicate.word].append(row)
+    decisions: list[Decision] = [None] * len(items)
+    for rows in propositions.values():
+        for place, role in assign(chances[rows].tolist()).items():
+            decisions[rows[place]] = roles[role], float(chances[rows[place], role])
+    return decisions
+
+
+class Classifier:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        kind = PaperNetwork if config.architecture == "paper" else GatedNetwork
+        self.network: Network = kind(len(config.features), config.width, len(config.labels)).eval()
+        self._ids = {name: number for number, name in enumerate(config.features, 1)}
+
+    def adapted(self, features: Sequence[str], labels: Sequence[str], roles: Sequence[str]) -> "Classifier":
+        """A copy for other features and labels. Those that it had keep their weights."""
+        new = Classifier(replace(self.config, features=features, labels=labels, roles=roles))
+        names = {
+            "features": (["", *self.config.features], ["", *features]),
+            "output": (self.config.labels, labels),
+            "descriptions": (self.config.labels, labels),
+        }
+        old_weights = self.network.state_dict()
+        for key, weight in new.network.state_dict().items():
+            if (part := key.partition(".")[0]) in names:
+                before, after = ({name: row for row, name in enumerate(side)} for side in names[part])
+                both = [name for name in after if name in before]
+                weight[[after[name] for name in both]] = old_weights[key][[before[name] for name in both]]
+            else:
+                weight.copy_(old_weights[key])
+        return new
+
+    def feature_ids(self, items: Sequence[Example]) -> Tensor:
+        """(n_items, most features). A feature that it was not trained with is left out."""
+        known = self._ids.get
+        rows = [
+            [n for name in (*item.paper, *item.shape, *item.propbank) if (n := known(name))] for item in items
+        ]
+        size = max([1, *map(len, rows)])
+        return torch.tensor([row + [0] * (size - len(row)) for row in rows], dtype=torch.long).view(-1, size)
+
+    @torch.no_grad()
+    def chances(self, examples: Examples, roles: Sequence[str], *, closed: bool) -> np.ndarray:
+        """(n_examples, n_roles). With `closed`, each argument is taken to have one of these roles."""
+        batches = zip(
+            self.feature_ids(examples.items).split(_BATCH), examples.vectors.split(_BATCH), strict=True
+        )
+        scores = torch.cat([self.network(features, vectors.float()) for features, vectors in batches])
+        columns = [self.config.labels.index(role) for role in roles]
+        return (scores[:, columns].softmax(1) if closed else scores.softmax(1)[:, columns]).numpy()
+
+    def predict(self, examples: Examples, among: Sequence[str] | None = None) -> list[Decision]:
+        """Each argument's role or none; or, as in the paper, its role `among` those of a corpus."""
+        roles = self.config.roles if among is None else among
+        if not len(examples):
+            return []
+        return decode(examples.items, self.chances(examples, roles, closed=among is not None), roles)
+
+    def save(self, folder: Path, embedding: Embedding, card: Card) -> None:
+        ModelFile(KIND, embedding.name, embedding.digest, asdict(self.config), card).save(
+            folder, self.network
+        )
+
+    @classmethod
+    def load(cls, folder: Path, described: ModelFile, embedding: Embedding) -> Self:
+        classifier = cls(Config(**described.config))
+        # Of a checkpoint, only the name and the digest are read, and an embedding has both.
+        described.load_weights(folder, classifier.network, cast(Checkpoint, embedding))
+        return classifier

@@ -1,0 +1,164 @@
+"""Pretraining on FrameNet, and then training on Russian."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import torch
+from torch import Tensor
+
+from perenos_core.encoder.model import Encoder
+from perenos_core.errors import InputError
+from perenos_core.training import Schedule, fit
+from srl.framebank.classifier import Architecture, Classifier, Config, features_of
+from srl.framebank.examples import Examples, held_out
+from srl.framebank.framenet import FrameNet
+from srl.framebank.networks import DESCRIPTION_WIDTH, GatedNetwork
+from srl.framebank.roles import OTHER, inherited_roles, inventory
+from srl.framebank.steps import RoleSteps, Task
+
+Pretrain = Literal["none", "full", "reduced", "mapped"]
+_MIN_FEATURE_COUNT = 2
+_MIN_DRAWN = 1_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a classifier is trained. The last five fields are ideas that only our network uses."""
+
+    architecture: Architecture = "perenos"
+    pretrain: Pretrain = "mapped"
+    known_predicates: bool = True
+    """Whether the predicate's lemma is a feature."""
+    propbank: bool = True
+    joint: bool = True
+    """Whether FrameNet is still drawn on while training on Russian."""
+    descriptions: bool = False
+    projected: bool = True
+    compreno: bool = True
+
+    @property
+    def ours(self) -> bool:
+        return self.architecture == "perenos"
+
+    def schedule(self, *, pretraining: bool, seed: int, epochs: int | None = None) -> Schedule:
+        """The paper's are Adam's defaults, for at most 50 epochs on FrameNet and 15 on FrameBank."""
+        if self.ours:
+            return Schedule(epochs or 8, 3e-3, 0.05, patience=8, seed=seed)
+        most, patience = (50, 2) if pretraining else (15, 5)
+        return Schedule(epochs or most, 1e-3, 0.0, patience, seed)
+
+
+def framenet_roles(examples: Examples, pretrain: Pretrain, framenet: FrameNet) -> Examples:
+    """FrameNet's examples under their own names, the 19 shared names, or roles found by inheritance."""
+    if pretrain == "full":
+        return examples
+    shared = {name: (role,) for name, role in inventory().shared.items()}
+    mapped = cache(lambda frame, name: inherited_roles((frame, name), framenet.parents))
+    if pretrain == "reduced":
+        return examples.renamed(lambda item: shared.get(item.argument.role, ()))
+    return examples.renamed(lambda item: mapped(item.predicate.roleset, item.argument.role))
+
+
+def describe(
+    english: Examples, roles: Sequence[str], framenet: FrameNet, encoder: Encoder
+) -> dict[str, Tensor]:
+    """A label embedding for each element and role: the main directions of its encoded name and definition."""
+    texts = {role: inventory().definitions.get(role, role) for role in [*roles, *english.roles]}
+    frames = {
+        item.roles[0]: item.predicate.roleset for item in english.items if item.argument.role in item.roles
+    }
+    texts |= {name: f"{name}: {framenet.definition(frame, name)}" for name, frame in frames.items()}
+    layer = encoder.checkpoint.n_layers * 2 // 3
+    states = encoder.encode([text.replace("_", " ").split()[:12] for text in texts.values()], [layer])
+    vectors = torch.stack([each[layer].mean(0) for each in states])
+    directions = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False)[0][:, :DESCRIPTION_WIDTH]
+    directions = torch.nn.functional.pad(directions, (0, DESCRIPTION_WIDTH - directions.shape[1]))
+    return dict(zip(texts, 2 * torch.nn.functional.normalize(directions), strict=True))
+
+
+def _fitted(
+    recipe: Recipe,
+    start: Classifier | None,
+    tasks: Sequence[Task],
+    dev: Task,
+    schedule: Schedule,
+    descriptions: Mapping[str, Tensor],
+) -> Classifier:
+    torch.manual_seed(schedule.seed)
+    settings = {"ours": recipe.ours, "propbank": recipe.propbank, "known_predicates": recipe.known_predicates}
+    counts = Counter(
+        f for task in tasks for item in task.examples.items for f in features_of(item, **settings)
+    )
+    features = sorted(feature for feature, count in counts.items() if count >= _MIN_FEATURE_COUNT)
+    labels = sorted({label for task in tasks for label in task.labels})
+    config = Config(recipe.architecture, dev.examples.vectors.shape[-1], labels, labels, features)
+    classifier = start.adapted(features, labels, labels) if start else Classifier(config)
+    if descriptions and isinstance(classifier.network, GatedNetwork):
+        blank = torch.zeros(DESCRIPTION_WIDTH)
+        classifier.network.descriptions.copy_(torch.stack([descriptions.get(name, blank) for name in labels]))
+    fit(classifier.network, RoleSteps(classifier, tasks, dev, 128 if recipe.ours else 32), schedule)
+    return classifier
+
+
+def pretrain(recipe: Recipe, english: Examples, seed: int, descriptions: Mapping[str, Tensor]) -> Classifier:
+    if not len(english):
+        raise InputError(
+            f"FrameNet's sample has no roles for --pretrain {recipe.pretrain}; take a larger one"
+        )
+    train, dev = (Task(part, english.roles) for part in held_out(english, "sentence"))
+    return _fitted(recipe, None, [train], dev, recipe.schedule(pretraining=True, seed=seed), descriptions)
+
+
+@dataclass(frozen=True)
+class Help:
+    """What FrameNet gives a training run, beside the gold examples."""
+
+    start: Classifier
+    english: Examples
+    descriptions: Mapping[str, Tensor]
+    silver: Sequence[Examples] = ()
+    """Russian examples with mapped roles."""
+
+
+def train(
+    recipe: Recipe,
+    gold: Examples,
+    dev: Examples,
+    schedule: Schedule,
+    helped: Help | None = None,
+    others: Examples | None = None,
+) -> Classifier:
+    """Train on Russian. `others` are arguments known only to have none of the gold roles."""
+    roles = [role for role in sorted({*gold.roles, *dev.roles}) if role != OTHER]
+    companions = (
+        [*([helped.english] if recipe.joint else []), *helped.silver] if helped and recipe.ours else []
+    )
+    mapped = {role for each in companions for role in each.roles}
+    if recipe.pretrain != "mapped" or mapped.isdisjoint(roles):  # Then each corpus keeps to its own labels.
+        mapped = set()
+    labels = sorted({*gold.roles, *dev.roles, *mapped, *([] if others is None else [OTHER])})
+    drawn = max(_MIN_DRAWN, len(gold))
+    tasks = [
+        Task(gold, labels),
+        *(Task(each, labels if mapped else each.roles, drawn) for each in companions),
+    ]
+    if others is not None:
+        unknown = tuple(label for label in labels if label not in roles)
+        tasks.append(Task(others.renamed(lambda _: unknown), labels, -(-len(gold) // 2)))
+    start, descriptions = (helped.start, helped.descriptions) if helped else (None, {})
+    classifier = _fitted(recipe, start, tasks, Task(dev, labels), schedule, descriptions)
+    # What only English has would be dead weight in the saved model.
+    russian = [task.examples for task in tasks if not helped or task.examples is not helped.english]
+    seen = {
+        feature
+        for each in russian
+        for item in each.items
+        for feature in (*item.paper, *item.shape, *item.propbank)
+    }
+    features = [
+        f for f in classifier.config.features if f in seen or f.startswith(("english=", "function", "role="))
+    ]
+    return classifier.adapted(features, labels, sorted({*roles, *mapped.intersection(inventory().added)}))
