@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from eval.speed.inputs import SIZES, Size, write_documents, write_pairs
+from eval.speed.inputs import INPUTS, SIZES, Size
 from eval.speed.isanlp_setup import isanlp_python, isanlp_weights
 from eval.speed.jobs import JOBS
 from eval.speed.timing import Timing, measure
@@ -61,8 +61,8 @@ def plan(
             raise InputError(f"unknown {kind} {unknown[0]!r}; use any of {', '.join(known)}")
     found = {}
     for name, job in JOBS.items():
-        if name in large or (name in jobs if jobs else job.unit == "pairs" or sizes or not pairs):
-            counts = ["one" if count == 1 else count for count in pairs if job.unit == "pairs"]
+        if name in large or (name in jobs if jobs else job.reads == "pairs" or sizes or not pairs):
+            counts = ["one" if count == 1 else count for count in pairs if job.reads == "pairs"]
             chosen = [*sizes, *counts] or SIZES[: 3 if job.large else 2]
             found[name] = list(dict.fromkeys(["one", *chosen, *["large"] * (name in large)]))
     return found
@@ -93,11 +93,11 @@ class Benchmark:
                     self.failures.append(f"{name}: {error}")
                     yield [JOBS[name].title, "failed", *[None] * (len(COLUMNS) - 2)]
 
-    def _input(self, scratch: Path, unit: str, size: Size) -> Path:
-        folder = scratch / f"{unit}-{size}"
+    def _input(self, scratch: Path, kind: str, size: Size) -> Path:
+        folder = scratch / f"{kind}-{size}"
         if folder not in self._amounts:
             folder.mkdir(exist_ok=True)
-            self._amounts[folder] = (write_pairs if unit == "pairs" else write_documents)(folder, size)
+            self._amounts[folder] = INPUTS[kind](folder, size)
         return folder
 
     def _job_rows(self, name: str, sizes: list[Size], scratch: Path) -> Iterator[list[Cell]]:
@@ -114,12 +114,16 @@ class Benchmark:
             shutil.rmtree(folder / "out", ignore_errors=True)  # A job might resume from it.
             return measure(code, folder, self.threads, python)
 
-        run(self._input(scratch, job.unit, "one"))  # This downloads, builds and reads whatever is cached.
+        run(self._input(scratch, job.reads, "one"))  # This downloads, builds and reads whatever is cached.
         for size in sizes:
-            folder = self._input(scratch, job.unit, size)
+            folder = self._input(scratch, job.reads, size)
             amount, timing = self._amounts[folder], run(folder)
             start_up = timing.seconds if size == "one" else self._results[name, "one"].start_up
             own = self._results[name, size] = Result(amount, timing, start_up)
             peer = self._results.get((job.peer or "", size))
-            shown = "1 sentence" if size == "one" else f"{amount:,} {job.unit}"
+            shown = (
+                "1 sentence"
+                if size == "one"
+                else f"{amount:,} {'pairs' if job.reads == 'pairs' else 'words'}"
+            )
             yield [title, shown, *figures(own, peer, self.threads if self.device == "cpu" else None)]

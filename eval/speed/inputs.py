@@ -2,23 +2,23 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from perenos_core.parallel_corpora import wmt22_pairs
 from perenos_core.tokens import sentence_of
 from rst.formats import write_document
 from rst.text import count_words
 from rst.tree import Document, Label, Node
+from rst.treebanks import load_treebank
 
+T = TypeVar("T")
 Size = str | int
 """One of `SIZES`, or a number of pairs."""
 SIZES = ("one", "usual", "large")
 _PAIRS = {"one": 1, "usual": 405, "large": 4_053}
-_CLAUSES = (
-    ("Anna sold her old car,", "because she needed the money."),
-    ("Анна продала свою старую машину,", "потому что ей были нужны деньги."),
-)
+_ENGLISH = "Anna sold her old car,", "because she needed the money."
+_RUSSIAN = "Анна продала свою старую машину,", "потому что ей были нужны деньги."
 
 
 def _write_lines(path: Path, lines: Sequence[str]) -> None:
@@ -44,22 +44,38 @@ def _sentence(first: str, second: str) -> Document:
     return Document(clauses.name, f"{first} {second}", [root])
 
 
-def _documents(size: Size) -> list[tuple[Document, Document]]:
-    if size == "one":
-        return [(_sentence(*_CLAUSES[0]), _sentence(*_CLAUSES[1]))]
-    from eval.tree_projection import parallel_trees
+def _sample(items: list[T], size: Size) -> list[T]:
+    return items[5::10] if size == "usual" else items
 
-    return parallel_trees("test")[:: 10 if size == "usual" else 1]
+
+def _write_texts(folder: Path, documents: dict[str, Document]) -> int:
+    (folder / "ru").mkdir()
+    for name, document in documents.items():
+        _write_lines(folder / "ru" / f"{name}.txt", [document.text])
+    return sum(count_words(document.text) for document in documents.values())
 
 
 def write_documents(folder: Path, size: Size) -> int:
-    """Write English trees to `en`, Russian texts to `ru` and their trees to `gold`. Return their words."""
-    documents = _documents(size)
-    (folder / "ru").mkdir()
-    for english, russian in documents:
-        write_document(english, folder / "en" / f"{english.name}.rs3")
-        write_document(replace(russian, name=english.name), folder / "gold" / f"{english.name}.rs3")
-        _write_lines(folder / "ru" / f"{english.name}.txt", [russian.text])
-    texts = [[russian.text, len(russian.edus())] for _, russian in documents]
+    """Write Russian texts to `ru` and `texts.json`, and their trees to `gold`. Return their words."""
+    documents = (
+        [_sentence(*_RUSSIAN)] if size == "one" else _sample(list(load_treebank("rus.rrg", "test")), size)
+    )
+    for document in documents:
+        write_document(document, folder / "gold" / f"{document.name}.rs3")
+    texts = [[document.text, len(document.edus())] for document in documents]
     (folder / "texts.json").write_text(json.dumps(texts), encoding="utf-8")
-    return sum(count_words(russian.text) for _, russian in documents)
+    return _write_texts(folder, {document.name: document for document in documents})
+
+
+def write_translations(folder: Path, size: Size) -> int:
+    """Write English trees to `en` and their translations to `ru`. Return the translations' words."""
+    from eval.tree_projection import parallel_trees
+
+    one = [(_sentence(*_ENGLISH), _sentence(*_RUSSIAN))]
+    pairs = one if size == "one" else _sample(parallel_trees("test"), size)
+    for english, _ in pairs:
+        write_document(english, folder / "en" / f"{english.name}.rs3")
+    return _write_texts(folder, {english.name: russian for english, russian in pairs})
+
+
+INPUTS = {"pairs": write_pairs, "documents": write_documents, "translations": write_translations}

@@ -7,8 +7,7 @@ from typing import Literal
 @dataclass(frozen=True)
 class Job:
     title: str
-    unit: Literal["pairs", "words"]
-    """Whether it reads the sentence pairs or the documents."""
+    reads: Literal["pairs", "documents", "translations"]
     code: str
     """It may use the names `device`, and `model` for a parser's folder."""
     peer: str | None = None
@@ -58,16 +57,22 @@ JOBS = {
         False,
     ),
     "label": Job("label", "pairs", _command("srl label ru.txt --lang ru --out out/ru.conllup")),
-    "isanlp": Job("isanlp_rst", "words", _ISANLP, large=False),
-    "parse": Job("parse, base", "words", _command("rst parse ru --out out", _PARSER), "isanlp"),
+    "isanlp": Job("isanlp_rst", "documents", _ISANLP, large=False),
+    "parse": Job("parse, base", "documents", _command("rst parse ru --out out", _PARSER), "isanlp"),
     "parse-api": Job(
-        "parse, base, API", "words", _call("parse('ru', 'out', model=model, device=device)"), "isanlp", False
+        "parse, base, API",
+        "documents",
+        _call("parse('ru', 'out', model=model, device=device)"),
+        "isanlp",
+        False,
     ),
-    "parse-large": Job("parse, large", "words", _command("rst parse ru --out out --size large"), "isanlp"),
-    "segment": Job("segment", "words", _command("rst segment ru --out out", _PARSER)),
-    "trees": Job("project trees", "words", _command("project --source en --target ru --out out")),
-    "score": Job("score", "words", _command("eval rst gold gold", "")),
-    "convert": Job("convert", "words", _command("convert gold out --to json", "")),
-    "view": Job("view", "words", _command("view gold --out out/trees.html", "")),
+    "parse-large": Job(
+        "parse, large", "documents", _command("rst parse ru --out out --size large"), "isanlp"
+    ),
+    "segment": Job("segment", "documents", _command("rst segment ru --out out", _PARSER)),
+    "trees": Job("project trees", "translations", _command("project --source en --target ru --out out")),
+    "score": Job("score", "documents", _command("eval rst gold gold", "")),
+    "convert": Job("convert", "documents", _command("convert gold out --to json", "")),
+    "view": Job("view", "documents", _command("view gold --out out/trees.html", "")),
 }
 """In the order of running: a peer comes before the jobs that are compared with it."""

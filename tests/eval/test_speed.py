@@ -21,7 +21,7 @@ def test_a_number_of_pairs_holds_for_the_peer_too_which_runs_first():
         ("simalign", ["one", 50]),
         ("align", ["one", 50]),
     ]
-    assert {JOBS[name].unit for name in plan((), (), [50], ())} == {"pairs"}
+    assert {JOBS[name].reads for name in plan((), (), [50], ())} == {"pairs"}
 
 
 def test_ratios_are_given_with_and_without_start_up():
@@ -38,7 +38,7 @@ def test_a_process_is_charged_its_own_memory_and_its_encoders_time(tmp_path):
 
 
 def test_a_job_that_fails_does_not_stop_the_others(monkeypatch):
-    monkeypatch.setitem(JOBS, "score", Job("score", "words", "raise SystemExit('no luck')"))
+    monkeypatch.setitem(JOBS, "score", Job("score", "documents", "raise SystemExit('no luck')"))
     benchmark = Benchmark(1)
     rows = list(benchmark.rows(plan(["score", "convert"], ["one"], (), ())))
     assert [row[:2] for row in rows] == [["score", "failed"], ["convert", "1 sentence"]]
