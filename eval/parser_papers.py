@@ -11,9 +11,7 @@ from rst.parser.model import Parser, treebank_name
 
 ENGLISH, RUSSIAN, GENTLE = "eng.gum-9.1", "rus.rrg", "eng.gentle"
 TREEBANKS = ("deu.pcc", "eng.sts", "eng.umuc", "fas.prstc", "zho.gcdt", "eng.gum", "rus.rrg", "rus.rrt")
-QUICK = Budget(epochs=5, width=96, members=1)
-"""What the manual's tables of variants were given: minutes a row on one core."""
-QUICK_WORDS = 25_000
+_TUNING_WORDS = 20_000
 _PUBLISHED = {
     ENGLISH: 48.7, RUSSIAN: 46.0, "rus.rrt": 46.2, "eng.gum": 46.9, GENTLE: 39.4,
     "deu.pcc": 31.1, "eng.sts": 18.8, "eng.umuc": 25.6, "fas.prstc": 40.5, "zho.gcdt": 42.7,
@@ -65,14 +63,14 @@ def _architectures(budget: Budget) -> Table:
 
 def _depths(budget: Budget) -> Table:
     """Tuning costs a CPU many times what the head does, so each depth goes on from one frozen run."""
-    first = Run(((RUSSIAN, 100),), _OURS, replace(budget, words=QUICK_WORDS))
-    further = replace(first.budget, epochs=2)
+    first = Run(((RUSSIAN, 100),), _OURS, replace(budget, words=_TUNING_WORDS))
+    further = replace(first.budget, epochs=1)
     runs = {
         tuning: Run(first.train, replace(_OURS, tuning=tuning), further, first)
         for tuning in ("frozen", "low-rank", "full")
     }
     rows = [[name, *_cells([result(run, RUSSIAN)])] for name, run in runs.items()]
-    note = f"{_note(first.budget)} Then {further.epochs} more epochs at each depth."
+    note = f"{_note(first.budget)} Then one more epoch at each depth."
     return Table("Tuning the encoder, on RRG", ["Encoder", *_COLUMNS], rows, note)
 
 

@@ -1,6 +1,6 @@
 """The IXA paper's experiment: seven corpora of DISRPT 2019, and errors by type of clause."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -71,7 +71,7 @@ def by_clause(documents: Sequence[Words], found: Sequence[Starts]) -> dict[str, 
     return counts
 
 
-def clause_table(title: str, systems: dict[str, Sequence[dict[str, Counts]]]) -> Table:
+def clause_table(title: str, systems: Mapping[str, Sequence[dict[str, Counts]]]) -> Table:
     """Missed and surplus starts, summed over corpora, with each type's share of a system's errors."""
     gold: dict[str, int] = {}
     columns: list[list[Cell]] = []
@@ -132,7 +132,7 @@ def _clause_tables(names: list[str], clauses: dict[str, list[dict[str, Counts]]]
 def bench_ixa(
     split: str = "test",
     *,
-    corpora: Collection[str] = (),
+    corpora: Sequence[str] = (),
     vectors: str | Path | None = None,
     epochs: int | None = None,
     seed: int = 1,

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from perenos.cli.app import app
+from perenos.names import claim_names
 from perenos_core.errors import PerenosError
 from perenos_core.processes import rank, shorten_spinning
 from perenos_core.progress import show_progress
@@ -25,6 +26,7 @@ def _tune_process() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. A fault that the user can mend is one line on standard error and exit status 2."""
+    claim_names(own_process=True)
     shorten_spinning()
     if arguments is None:
         _tune_process()
