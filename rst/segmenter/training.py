@@ -68,7 +68,8 @@ class SegmenterSteps:
     def loss(self, model: Network, batch: list[Example]) -> Tensor:
         emissions, lengths = model(batch)
         tags = pad_sequence([example.tags for example in batch], batch_first=True).to(lengths.device)
-        return model.crf.loss(emissions, tags, lengths).sum() / lengths.sum() * 10
+        loss: Tensor = model.crf.loss(emissions, tags, lengths).sum() / lengths.sum() * 10
+        return loss
 
     def scores(self, model: Network) -> list[float]:
         """Each corpus's F1 on its development documents."""

@@ -39,7 +39,7 @@ def _numbers(text: str, width: int | None, path: Path, line: int) -> np.ndarray:
     try:
         numbers = np.array(text.split(), dtype=np.float32)
     except ValueError:
-        numbers = np.empty(0)
+        numbers = np.empty(0, np.float32)
     if not len(numbers) or len(numbers) != (width or len(numbers)) or not abs(numbers).max() < 60_000:
         due = f"{width} numbers" if width else "numbers"
         raise InputError(f"{text[:40]!r} is not {due} of a vector; give a .vec text file", path, line)

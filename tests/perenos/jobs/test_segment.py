@@ -134,3 +134,12 @@ def test_the_shipped_parser_segments_by_default(tmp_path):
     perenos.segment(tmp_path / "a.txt", tmp_path / "b.txt")
     expected = ["Мост закрыли,", "потому что река поднялась.", "Жители ждали паром."]
     assert (tmp_path / "b.txt").read_text().splitlines() == expected
+
+
+def test_trees_can_be_learnt_from(sample, tmp_path, tiny_encoders, own_home):
+    trees, encoder = sample / "trees" / "en", str(tiny_encoders["bert"])
+    card = perenos.train_segmenter([trees], tmp_path / "m", epochs=1, encoder=encoder)
+    gold = perenos.read_documents(trees)[:1]
+    found = list(perenos.Segmenter.load(tmp_path / "m").segment(gold))
+    found[0].check()
+    assert [round(perenos.score_segments(gold, found).counts["seg"].f1, 1)] == list(card.scores.values())

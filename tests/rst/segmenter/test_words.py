@@ -85,3 +85,9 @@ def test_held_out_documents_are_not_trained_on(mirror):
     corpus = treebank_corpus("spa.sctb-2019")
     assert len(corpus.train) == 25 < len(read_words(disrpt_file(corpus.name, "train", ".conll")))
     assert corpus.train[0].sentences[0].is_parsed
+
+
+def test_portuguese_is_written_back_as_it_was(mirror, tmp_path):
+    path = disrpt_file("por.cstn-2019", "test", ".conll")
+    write_marked(path, [words.starts for words in read_words(path)], tmp_path / "a.conll")
+    assert (tmp_path / "a.conll").read_text().split() == path.read_text().split()
