@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_text, refuse_overwrite
+from perenos_core.files import read_text, refuse_overwrite, suffix_of, uncompressed
 from perenos_core.progress import log, task
 from perenos_core.word_ends import visible
 from rst.formats import (
@@ -31,14 +31,18 @@ def input_files(source: Path) -> list[Path]:
     if not source.is_dir():
         return files
     files = [path for path in files if not path.name.endswith(LINKS_SUFFIX)]
-    return [path for path in files if path.suffix.lower() == ".txt"] or files
+    return [path for path in files if suffix_of(path) == ".txt"] or files
 
 
 def _read(path: Path, edus: bool) -> list[Document]:
-    suffix = path.suffix.lower()
+    suffix = suffix_of(path)
     if suffix in SEGMENT_SUFFIXES and not edus:
         return [words.document() for words in read_segmented(path) if words.forms]
-    return read_documents(path) if suffix in SUFFIXES else [Document.of_lines(path.stem, read_text(path))]
+    return (
+        read_documents(path)
+        if suffix in SUFFIXES
+        else [Document.of_lines(uncompressed(path).stem, read_text(path))]
+    )
 
 
 def read_inputs(source: str | Path, edus: bool = False) -> Iterator[Document]:

@@ -11,7 +11,7 @@ from perenos.jobs.parse import read_inputs
 from perenos_core.encoder import BASE
 from perenos_core.encoder.model import Encoder, choose_device
 from perenos_core.errors import InputError, ResourceError
-from perenos_core.files import refuse_overwrite, write_whole
+from perenos_core.files import refuse_overwrite, suffix_of, uncompressed, write_whole
 from perenos_core.model_files import Card, ModelFile, check_writable
 from perenos_core.progress import task
 from rst.formats import SEGMENT_SUFFIXES, source_files
@@ -49,7 +49,7 @@ def _load(model: str | Path | None, size: str, device: str) -> Segmenter | Parse
 
 
 def _is_disrpt(path: Path) -> bool:
-    return path.suffix.lower() in SEGMENT_SUFFIXES
+    return suffix_of(path) in SEGMENT_SUFFIXES
 
 
 def _targets(source: Path, out: Path) -> dict[Path, Path]:
@@ -57,16 +57,12 @@ def _targets(source: Path, out: Path) -> dict[Path, Path]:
     if source.is_dir() and out.is_file():
         raise InputError("a file stands where the output folder should go; choose another --out", out)
     if source.is_dir() or out.is_dir() or not out.suffix:
-        return {file: out / file.name for file in files}
+        return {file: out / uncompressed(file).name for file in files}
     if out.suffix.lower() not in _SUFFIXES:
         raise InputError(f"cannot write {out.suffix!r}; end the name in {', '.join(_SUFFIXES)}", out)
-    if (
-        _is_disrpt(source)
-        and _is_disrpt(out)
-        and [source.suffix.lower(), out.suffix.lower()].count(".tok") == 1
-    ):
+    if _is_disrpt(source) and _is_disrpt(out) and [suffix_of(source), out.suffix.lower()].count(".tok") == 1:
         raise InputError(
-            f"only the marks of a file are changed; end the name in {source.suffix} or .txt", out
+            f"only the marks of a file are changed; end the name in {suffix_of(source)} or .txt", out
         )
     return {source: out}
 
@@ -108,7 +104,7 @@ def _segment_file(model: Segmenter | Parser, source: Path, target: Path, invento
         if isinstance(model, Segmenter):
             starts = [set(found) for found in model.starts(read, inventory)]
         else:
-            starts = list(_parser_starts(model, read, inventory, source.suffix.lower() == ".tok"))
+            starts = list(_parser_starts(model, read, inventory, suffix_of(source) == ".tok"))
         if _is_disrpt(target):
             write_marked(source, starts, target)
         else:

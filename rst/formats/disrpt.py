@@ -54,8 +54,11 @@ def read_segmented(path: Path) -> list[Segmented]:
         if not documents:
             documents.append(Segmented(uncompressed(path).stem))
         document = documents[-1]
-        for word in sentence.words:
-            if _BEGINS.search(word.misc):
+        # DISRPT 2019 marks a multiword token itself, and not its first word.
+        ranges = (row for row in sentence.other_rows if "-" in row.cells["ID"])
+        opening = {row.before for row in ranges if _BEGINS.search(row.cells.get("MISC", ""))}
+        for index, word in enumerate(sentence.words):
+            if index in opening or _BEGINS.search(word.misc):
                 document.marked.append(len(document.forms))
             if "SpaceAfter=No" in word.misc:
                 document.glued.add(len(document.forms))

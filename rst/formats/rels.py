@@ -25,7 +25,7 @@ _GAP = " <*> "
 _Row = tuple[int, dict[str, str]]
 
 
-def _rows(path: Path) -> dict[str, list[_Row]]:
+def rels_rows(path: Path) -> dict[str, list[_Row]]:
     lines = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
     names = next(lines, (0, ""))[1].lower().split()
     if missing := [name for name in _NEEDED if name not in names]:
@@ -42,7 +42,7 @@ def _rows(path: Path) -> dict[str, list[_Row]]:
     return found
 
 
-def _ranges(cell: str, path: Path, line: int) -> list[Span]:
+def token_ranges(cell: str, path: Path, line: int) -> list[Span]:
     spans = []
     for part in cell.split(","):
         match = _RANGE.fullmatch(part.strip())
@@ -52,13 +52,13 @@ def _ranges(cell: str, path: Path, line: int) -> list[Span]:
     return spans
 
 
-def _own_words(name: str, rows: list[_Row], path: Path) -> tuple[Segmented, dict[int, int]]:
+def own_words(name: str, rows: list[_Row], path: Path) -> tuple[Segmented, dict[int, int]]:
     """The words that the units spell out, and where each token number went among them."""
     forms: dict[int, str] = {}
     for line, row in rows:
         for unit in ("unit1", "unit2"):
             spans, words = (
-                _ranges(row[f"{unit}_toks"], path, line),
+                token_ranges(row[f"{unit}_toks"], path, line),
                 row[f"{unit}_txt"].replace(_GAP, " ").split(),
             )
             if sum(len(span.indices) for span in spans) != len(words):
@@ -71,10 +71,10 @@ def _own_words(name: str, rows: list[_Row], path: Path) -> tuple[Segmented, dict
 
 def _document(name: str, rows: list[_Row], words: Segmented | None, path: Path) -> Document:
     alone = words is None
-    words, place = (words, {i: i for i in range(len(words.forms))}) if words else _own_words(name, rows, path)
+    words, place = (words, {i: i for i in range(len(words.forms))}) if words else own_words(name, rows, path)
     pairs = []
     for line, row in rows:
-        units = [_ranges(row[f"{unit}_toks"], path, line) for unit in ("unit1", "unit2")]
+        units = [token_ranges(row[f"{unit}_toks"], path, line) for unit in ("unit1", "unit2")]
         if (last := max(span.end for unit in units for span in unit)) - 1 not in place:
             fault = f"token {last} lies past the {len(place)} of {name}"
             raise InputError(f"{fault}; give the .tok file that belongs to this one", path, line)
@@ -107,7 +107,7 @@ def read_rels(path: Path) -> list[Document]:
         (other for suffix in (".tok", ".conllu") if (other := path.with_suffix(suffix)).is_file()), None
     )
     words = {one.name: one for one in read_segmented(beside) if one.forms} if beside else {}
-    rows = _rows(path)
+    rows = rels_rows(path)
     return [_document(name, rows.get(name, []), words.get(name), path) for name in words | rows]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from perenos_core.files import read_lines, write_whole
 from perenos_core.sentence import Span
 from rst.formats.disrpt import read_segmented
-from rst.formats.rels import _own_words, _ranges, _rows, read_rels
+from rst.formats.rels import own_words, read_rels, rels_rows, token_ranges
 from rst.relations.pairs import Pair, Passage
 from rst.tree import Label
 
@@ -21,12 +21,12 @@ def rels_passages(path: Path) -> list[Passage]:
     beside = next((other for end in (".tok", ".conllu") if (other := path.with_suffix(end)).is_file()), None)
     given = {one.name: one for one in read_segmented(beside) if one.forms} if beside else {}
     passages = []
-    for name, rows in _rows(path).items():
-        words, place = (given[name], {}) if name in given else _own_words(name, rows, path)
+    for name, rows in rels_rows(path).items():
+        words, place = (given[name], {}) if name in given else own_words(name, rows, path)
         units = []
         for line, row in rows:
             for column in ("unit1_toks", "unit2_toks"):
-                ranges = _ranges(row[column], path, line)
+                ranges = token_ranges(row[column], path, line)
                 first, last = min(ranges).start, max(span.end for span in ranges) - 1
                 units.append((place.get(first, first), place.get(last, last) + 1))
         starts = sorted({0, *words.marked, *(edge for unit in units for edge in unit)})

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from perenos_core.corpora import fetch
 from perenos_core.errors import InputError
+from perenos_core.files import suffix_of
 from perenos_core.progress import log
 from rst.formats import SEGMENT_SUFFIXES, TREE_SUFFIXES, read_documents, source_files
 from rst.leaks import HeldOut, training_documents
@@ -37,7 +38,7 @@ def treebank_corpus(name: str) -> Corpus:
 def _read(source: str | Path) -> list[Words]:
     documents: list[Words] = []
     for path in source_files(Path(source), (*SEGMENT_SUFFIXES, *TREE_SUFFIXES)):
-        marked = path.suffix.lower() in SEGMENT_SUFFIXES
+        marked = suffix_of(path) in SEGMENT_SUFFIXES
         found = read_words(path) if marked else [*map(document_words, read_documents(path))]
         if bare := next((words for words in found if not words.starts), None):
             remedy = "mark each first word with Seg=B-seg or BeginSeg=Yes"

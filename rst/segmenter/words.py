@@ -7,7 +7,7 @@ from pathlib import Path
 
 from perenos_core.conllu import COLUMNS, declared_columns, line_of, read_conllu
 from perenos_core.errors import InputError
-from perenos_core.files import read_lines, write_whole
+from perenos_core.files import read_lines, suffix_of, write_whole
 from perenos_core.sentence import OtherRow, Sentence
 from perenos_core.tokens import split_sentences
 from rst.formats.disrpt import Segmented, read_segmented
@@ -101,12 +101,9 @@ def read_words(path: Path) -> list[Words]:
     for segmented, words in _blocks(path):
         words.starts = set(segmented.marked)
         for offset, block in words.placed():
-            for row, parts, _ in _ranges(block):
+            for _, parts, _ in _ranges(block):
                 words.barred.update(offset + part for part in parts[1:])
-                # DISRPT 2019 marks a multiword token itself, and not its first word.
-                if _BEGINS_2019.lower() in row.cells["MISC"].lower():
-                    words.starts.add(offset + row.before)
-        if path.suffix.lower() == ".tok":
+        if suffix_of(path) == ".tok":
             words.sentences = [sentence for block in words.sentences for sentence in _split(block)]
         documents.append(words)
     if not documents:

@@ -253,3 +253,12 @@ def test_rels_join_same_unit_and_round_trip(tmp_path):
     assert cells[-4:] == ["1<2", "none", "elaboration-attribute", "elaboration"]
     write_document(read, tmp_path / "b.rels")
     assert (tmp_path / "b.rels").read_text() == (tmp_path / "a.rels").read_text()
+
+
+def test_a_mark_on_a_multiword_token_starts_an_edu(tmp_path):
+    rows = [("1", "Sim", "BeginSeg=Yes"), ("2-3", "no", "BeginSeg=Yes"), ("2", "em", "_"), ("3", "o", "_")]
+    (tmp_path / "a.conll").write_text(
+        "".join(f"{n}\t{form}" + "\t_" * 7 + f"\t{misc}\n" for n, form, misc in rows)
+    )
+    (document,) = read_documents(tmp_path / "a.conll")
+    assert [document.text_of(edu) for edu in document.edus()] == ["Sim", "em o"]

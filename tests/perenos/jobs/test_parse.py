@@ -1,3 +1,4 @@
+import gzip
 import textwrap
 
 import pytest
@@ -79,7 +80,7 @@ def test_a_folder_as_users_save_it(cli, sample, tmp_path):
     for path in (sample / "trees" / "ru").iterdir():
         saved = "\ufeff" + path.read_text().replace("\n", "\r\n") + "\r\n\r\n"
         (tmp_path / "in" / f"{path.stem}.TXT").write_bytes(saved.encode())
-    (tmp_path / "in" / "word.txt").write_text("<Да> & нет")
+    (tmp_path / "in" / "word.txt.gz").write_bytes(gzip.compress("<Да> & нет".encode()))
     (tmp_path / "in" / "blank.txt").write_text(" \n\u200b\n")
     result = cli("rst", "parse", tmp_path / "in", "--out", tmp_path / "out")
     assert result.returncode == 0 and "blank" in result.stderr
