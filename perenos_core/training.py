@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 import torch
 from safetensors import safe_open
@@ -107,7 +107,7 @@ def _groups(model: nn.Module) -> list[dict[str, Any]]:
     factors = dict.fromkeys(model.parameters(), 1.0)
     for module in model.modules():
         if hasattr(module, "learning_rate_factor"):
-            factors |= dict.fromkeys(module.parameters(), module.learning_rate_factor)
+            factors |= dict.fromkeys(module.parameters(), cast(float, module.learning_rate_factor))
     return [
         {"params": [parameter for parameter in factors if factors[parameter] == factor], "factor": factor}
         for factor in dict.fromkeys(factors.values())

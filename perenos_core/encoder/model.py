@@ -84,7 +84,7 @@ class Encoder:
             sizes = [len(sentence) for sentence in sentences]
             with _TURN:
                 words = self._padded.pool(self._stack(layers[-1]), windows, sizes, layers)
-            parts = (words if on_device else words.cpu()).split(sizes, 1)
+            parts = torch.split(words if on_device else words.cpu(), sizes, 1)
             return [dict(zip(layers, vectors, strict=True)) for vectors in parts]
         sums = [torch.zeros(len(layers), len(sentence), self.checkpoint.width) for sentence in sentences]
         for index, vectors in self.run([window.pieces for window in windows], layers):

@@ -56,7 +56,7 @@ class Padded:
         longest = len(batch[-1])
         pieces = torch.tensor([each + each[-1:] * (longest - len(each)) for each in batch])
         # Each row is read and sent once, however often its piece occurs.
-        distinct, places = pieces.unique(return_inverse=True)
+        distinct, places = torch.unique(pieces, return_inverse=True)
         rows = self._checkpoint.rows(distinct.tolist()).to(self._device)
         lengths = torch.tensor([len(each) for each in batch], device=self._device)
         return stack(rows[places.to(self._device)], layers, mask_of(lengths, longest))
