@@ -56,13 +56,21 @@ class Item(NamedTuple):
     n_words: int
 
 
+def keep_memory_flat() -> None:
+    """torch keeps a plan for each shape of a convolution. Shapes seldom repeat here, and the plans lie all
+    over the heap, which then cannot reuse its gaps. torch reads these variables when it makes its first plan.
+    """
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
+
+
 def _identity(work: Work, inputs: Iterable[str]) -> dict[str, Json]:
     settings = work.settings
     folders = (settings.word_lists, settings.aligner_model, settings.source_model, settings.target_model)
     files = (file for name in (*folders, settings.parser_model) if name for file in Path(name).glob("*.*"))
     found = {"format_version": FORMAT_VERSION, "input": list(inputs)} | asdict(settings) | asdict(work)
     found |= {
-        "device": choose_device(settings.device).type,
+        "device": [choose_device(settings.device).type, settings.device == "cpu-fp32"],
         "model or word list": [digest(file) for file in sorted(files) if file.is_file()],
         "encoder": Checkpoint(settings.encoder).digest
         if Path(settings.encoder).is_dir()
@@ -208,6 +216,7 @@ def _sync(path: Path) -> None:
 @contextmanager
 def long_run(folder: Path, work: Work, inputs: Iterable[Path | None]) -> Iterator[LongRun]:
     """Begin a run, or go on with it, in a `folder` of its own. Outputs appear if the block ends well."""
+    keep_memory_flat()
     run = LongRun(folder, work, inputs)
     folder.mkdir(parents=True, exist_ok=True)
     try:

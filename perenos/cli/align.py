@@ -8,10 +8,11 @@ import typer
 
 from perenos.cli import options
 from perenos.cli.app import app
+from perenos.cli.cluster import Ray, RayCommand
 from perenos_core.encoder import BASE
 
 
-@app.command("align")
+@app.command("align", cls=RayCommand)
 def align(
     source: Annotated[
         Path, typer.Argument(help="A sentence a line, or CoNLL-U; or both sides as TSV or TMX.")
@@ -29,8 +30,9 @@ def align(
     threshold: options.Threshold = None,
     encoder: options.EncoderName = BASE,
     device: options.Device = "auto",
+    ray: Ray = None,
 ) -> None:
-    """Link the words of sentence pairs, or the sentences of two documents."""
+    """Link the words of sentence pairs, or the sentences of two documents. An interrupted run resumes."""
     from perenos.jobs import align as jobs
     from projection.settings import Settings
 
@@ -52,7 +54,10 @@ def align(
             tokenized=tokenized,
             confidence=confidence,
             tokens=tokens,
+            ray=ray,
         )
+    elif ray:
+        raise typer.BadParameter("--sentences aligns one pair of documents, in one process; drop --ray")
     elif target is None:
         raise typer.BadParameter("--sentences needs both SOURCE and TARGET")
     else:

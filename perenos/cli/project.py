@@ -7,6 +7,7 @@ import typer
 
 from perenos.cli import options
 from perenos.cli.app import app
+from perenos.cli.cluster import Ray, RayCommand
 from perenos.cli.printing import print_table
 from perenos_core.encoder import BASE
 from perenos_core.table import Table
@@ -18,7 +19,7 @@ def _flag(name: str, summary: str, panel: str | None = None) -> object:
     return typer.Option(name, help=summary, rich_help_panel=panel)
 
 
-@app.command("project")
+@app.command("project", cls=RayCommand)
 def project(
     source: Annotated[Path, typer.Option(help="English text, documents, roles or trees; or TSV or TMX.")],
     out: Annotated[Path, typer.Option(help="The folder to write to.")],
@@ -81,6 +82,7 @@ def project(
     syntax: options.Syntax = "auto",
     encoder: options.EncoderName = BASE,
     device: options.Device = "auto",
+    ray: Ray = None,
 ) -> None:
     """Project roles or discourse trees onto a translation. An interrupted run resumes."""
     from perenos.jobs.project import project as run_project
@@ -120,6 +122,7 @@ def project(
         links=links,
         links_one_based=links_one_based,
         links_target_first=links_target_first,
+        ray=ray,
     )
     for table in run.tables[:2]:
         print_table(table)
