@@ -8,6 +8,7 @@ from eval.tree_tables import score_tables
 from eval.trees import score_segments, score_trees
 from filters.change import Change
 from perenos.jobs.convert import convert
+from perenos.jobs.corrections import Corrections, export_for_correction, import_corrections
 from perenos.jobs.project import project
 from perenos.views.view import view
 from perenos_core.conllu import read_conllu
@@ -37,6 +38,7 @@ __all__ = [
     "UNKNOWN",
     "Argument",
     "Change",
+    "Corrections",
     "Counts",
     "Document",
     "InputError",
@@ -60,9 +62,11 @@ __all__ = [
     "binarise",
     "convert",
     "corpus_tables",
+    "export_for_correction",
     "fetch",
     "format_links",
     "has_roles",
+    "import_corrections",
     "is_fetched",
     "link_table",
     "load_syntax",

@@ -21,3 +21,6 @@ eval_app = _group("eval", "Score annotations against gold.")
 bench_app = _group("bench", "Reproduce the figures in the manual.")
 srl_app = _group("srl", "Label semantic roles, and train labellers.")
 rst_app = _group("rst", "Parse and segment discourse, and train parsers.")
+corrections_app = _group(
+    "corrections", "Send the least confident annotations to an editor, and read them back."
+)

@@ -1,0 +1,46 @@
+"""`perenos corrections export` and `import`."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perenos.cli.app import corrections_app
+
+_Corpus = Annotated[Path, typer.Argument(help="A role file, or a file or folder of trees.")]
+_Out = Annotated[Path, typer.Option(help="A new or empty folder to write to.")]
+
+
+def _tell(out: Path, counts: Mapping[str, int]) -> None:
+    print(f"Wrote {out}:", ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+
+
+@corrections_app.command("export")
+def export(
+    corpus: _Corpus,
+    out: _Out,
+    count: Annotated[
+        int | None, typer.Option(min=1, help="How many. By default, 100 sentences or 10 documents.")
+    ] = None,
+) -> None:
+    """Write the least confident sentences for INCEpTION, or documents for rstWeb."""
+    from perenos.jobs.corrections import export_for_correction
+
+    _tell(out, export_for_correction(corpus, out, count=count).counts)
+
+
+@corrections_app.command("import")
+def import_(
+    corpus: _Corpus,
+    corrections: Annotated[list[Path], typer.Argument(help="The finished files, or a folder of them.")],
+    out: _Out,
+) -> None:
+    """Read corrections back, as data to fine-tune on and merged into the corpus."""
+    from perenos.jobs.corrections import import_corrections
+
+    result = import_corrections(corpus, corrections, out)
+    for note in result.notes:
+        print(note, file=sys.stderr)
+    _tell(out, result.counts)

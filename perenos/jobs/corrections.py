@@ -1,0 +1,226 @@
+"""Out to an annotation tool, least confident first, and back: INCEpTION for roles, rstWeb for trees."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from perenos_core.errors import InputError
+from perenos_core.files import suffix_of
+from perenos_core.sentence import MAX_WORDS
+from perenos_core.table import Cell, Table
+from perenos_core.table_files import write_tables
+from rst.corrections import for_rstweb, mean_confidence, restore, text_key
+from rst.formats import TREE_SUFFIXES, read_documents, require_file_name, source_files, write_document
+from rst.tree import Document, Relation
+from srl.corrections import CORRECTED, lowest_confidence, with_corrections
+from srl.formats import lacks_words, read_roles, write_roles
+from srl.formats.webanno import Annotated, read_webanno, write_webanno
+from srl.marks import is_marked
+from srl.roles import Labelled
+
+_SENTENCES, _DOCUMENTS = 100, 10
+_SENTENCES_A_FILE = 10
+"""Whole files are imported, so small ones let an annotator stop anywhere."""
+_Item = TypeVar("_Item")
+
+
+@dataclass(slots=True)
+class Corrections:
+    """What was counted, and a line for each thing that was mended or left out."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+
+def export_for_correction(corpus: str | Path, out: str | Path, *, count: int | None = None) -> Corrections:
+    """Write the least confident sentences of a role file, or documents of a folder of trees, to `out`."""
+    corpus = Path(corpus)
+    if count is not None and count < 1:
+        raise InputError(f"a count of {count}; ask for at least 1")
+    with _new_folder(Path(out)) as folder:
+        if _holds_trees(corpus):
+            unit, rows = "document", _export_trees(corpus, folder, count or _DOCUMENTS)
+        else:
+            unit, rows = "sentence", _export_roles(corpus, folder, count or _SENTENCES)
+        write_tables([Table("", ["file", unit, "confidence", "text"], rows)], folder / "queue.csv")
+    return Corrections(Counter({f"{unit}s": len(rows)}))
+
+
+def import_corrections(
+    corpus: str | Path, corrections: str | Path | Sequence[str | Path], out: str | Path
+) -> Corrections:
+    """Write to `out` what was corrected, to train on, and the whole corpus with it merged in."""
+    corpus = Path(corpus)
+    given = [corrections] if isinstance(corrections, str | Path) else corrections
+    suffixes = (".rs3", ".rs4") if (trees := _holds_trees(corpus)) else (".tsv",)
+    if not (files := [file for each in given for file in source_files(Path(each), suffixes)]):
+        raise InputError("no corrections; name the files that the annotation tool exported")
+    with _new_folder(Path(out)) as folder:
+        return (_import_trees if trees else _import_roles)(corpus, list(dict.fromkeys(files)), folder)
+
+
+def _holds_trees(corpus: Path) -> bool:
+    return corpus.is_dir() or suffix_of(corpus) in TREE_SUFFIXES
+
+
+@contextmanager
+def _new_folder(out: Path) -> Iterator[Path]:
+    """A scratch folder, whose files move to `out` if all goes well. Files there may be someone's work."""
+    if out.exists() and (not out.is_dir() or any(not path.name.startswith(".") for path in out.iterdir())):
+        raise InputError(
+            "this is not a new or empty folder, and may hold corrections; choose another --out", out
+        )
+    out.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=out) as scratch:
+        yield Path(scratch)
+        for path in list(Path(scratch).iterdir()):
+            path.rename(out / path.name)
+
+
+def _least(scored: Iterable[tuple[float | None, _Item]], count: int) -> list[tuple[float | None, _Item]]:
+    """Items with no confidence come last, and equals keep their order."""
+    return heapq.nsmallest(count, scored, key=lambda pair: math.inf if pair[0] is None else pair[0])
+
+
+def _sentences(corpus: Path) -> Iterator[tuple[str, Labelled]]:
+    """Each sentence, after the id that it has in INCEpTION."""
+    if lacks_words(corpus):
+        raise InputError("roles without their words; join them first with `perenos convert --words`", corpus)
+    return ((f"s{number}", labelled) for number, labelled in enumerate(read_roles(corpus), 1))
+
+
+def _export_roles(corpus: Path, folder: Path, count: int) -> list[list[Cell]]:
+    scored = (
+        (lowest_confidence(labelled), (name, labelled))
+        for name, labelled in _sentences(corpus)
+        if 0 < len(labelled.sentence.words) <= MAX_WORDS and not is_marked(labelled, CORRECTED)
+    )
+    if not (chosen := _least(scored, count)):
+        raise InputError("every sentence is empty, too long or already corrected; give another file", corpus)
+    rows: list[list[Cell]] = []
+    for number, start in enumerate(range(0, len(chosen), _SENTENCES_A_FILE), 1):
+        batch, file = chosen[start : start + _SENTENCES_A_FILE], f"{number:03}.tsv"
+        write_webanno(folder / file, dict(item for _, item in batch))
+        rows += [[file, name, score, " ".join(each.sentence.forms)] for score, (name, each) in batch]
+    return rows
+
+
+def _annotated(files: Sequence[Path], result: Corrections) -> dict[str, Annotated]:
+    found: dict[str, Annotated] = {}
+    for each in (each for file in files for each in read_webanno(file)):
+        if not each.name:
+            fault = "a sentence with no #Sentence.id; correct the files of `perenos corrections export`"
+            raise InputError(fault, each.path, each.line)
+        if (twin := found.setdefault(each.name, each)) is not each:
+            fault = f"sentence {each.name[:40]} is also in {twin.path}; give one version of it"
+            raise InputError(fault, each.path, each.line)
+        result.notes += [f"{each.path}:{each.line}: {note}" for note in each.notes]
+    if not found:
+        raise InputError("no sentence in the corrections; export the document from INCEpTION again", files[0])
+    return found
+
+
+def _import_roles(corpus: Path, files: Sequence[Path], folder: Path) -> Corrections:
+    result, corrected = Corrections(), []
+    waiting = _annotated(files, result)
+
+    def stranger(each: Annotated) -> InputError:
+        fault = f"{corpus} has no sentence {each.name[:40]} with the words {' '.join(each.tokens)[:40]!r}"
+        return InputError(
+            f"{fault}; name the file that was exported, and keep its words", each.path, each.line
+        )
+
+    def merged() -> Iterator[Labelled]:
+        for name, old in _sentences(corpus):
+            if (each := waiting.pop(name, None)) and not each.has_words_of(old.sentence):
+                raise stranger(each)
+            new = with_corrections(old, each.predicates) if each else old
+            changed = new.predicates != old.predicates
+            result.counts.update({"sentences": 1, "checked": int(bool(each)), "changed": int(changed)})
+            if each:
+                corrected.append(new)
+            yield new
+
+    write_roles(folder / "merged.conllup", merged())
+    if waiting:
+        raise stranger(next(iter(waiting.values())))
+    write_roles(folder / "corrected.conllup", corrected)
+    return result
+
+
+def _documents(corpus: Path) -> Iterator[Document]:
+    names = set()
+    for path in source_files(corpus):
+        for document in read_documents(path):
+            require_file_name(document.name, path)
+            if document.name.casefold() in names:
+                raise InputError(f"a second document is named {document.name!r}; rename it", path)
+            names.add(document.name.casefold())
+            yield document
+
+
+def _export_trees(corpus: Path, folder: Path, count: int) -> list[list[Cell]]:
+    relations: set[Relation] = set()
+
+    def scored() -> Iterator[tuple[float | None, Document]]:
+        for document in _documents(corpus):
+            relations.update(document.declarations())
+            yield mean_confidence(document), document
+
+    rows: list[list[Cell]] = []
+    for number, (score, document) in enumerate(_least(scored(), count), 1):
+        file = f"{number:03}-{document.name}.rs3"
+        write_document(for_rstweb(document, sorted(relations)), folder / file)
+        rows.append([file, document.name, score, document.text_of(document.edus()[0])])
+    return rows
+
+
+def _pair_trees(corpus: Path, files: Sequence[Path]) -> dict[str, tuple[Path, Document]]:
+    """Each edited document, restored, under its original's name. rstWeb renames files, so texts pair them."""
+    edited = [(file, document) for file in files for document in read_documents(file)]
+    originals: dict[str, list[Document]] = {text_key(document): [] for _, document in edited}
+    relations: set[Relation] = set()
+    for document in _documents(corpus):
+        relations.update(document.declarations())
+        originals.get(text_key(document), []).append(document)
+    paired: dict[str, tuple[Path, Document]] = {}
+    for file, document in edited:
+        if not (alike := originals[text_key(document)]):
+            fault = f"no document of {corpus} has this text, spacing apart"
+            raise InputError(f"{fault}; name the trees that were exported, and keep their words", file)
+        if len(alike) > 1 and not any(each.name in file.name for each in alike):
+            fault = f"{alike[0].name} and {alike[1].name} both have this text"
+            raise InputError(f"{fault}; put the name of one in the file's name", file)
+        original = max(alike, key=lambda each: (each.name in file.name, len(each.name)))
+        if original.name in paired:
+            raise InputError(
+                f"{paired[original.name][0]} corrects {original.name} too; give one of them", file
+            )
+        restore(document, original, sorted(relations))
+        paired[original.name] = file, document
+    return paired
+
+
+def _import_trees(corpus: Path, files: Sequence[Path], folder: Path) -> Corrections:
+    result, paired = Corrections(), _pair_trees(corpus, files)
+    for old in _documents(corpus):
+        file, new = paired.get(old.name, (None, old))
+        name = new.name + (".rs4" if new.signals or new.secondary_edges else ".rs3")
+        write_document(new, folder / "merged" / name)
+        changed = new.outline() != old.outline()
+        result.counts.update({"documents": 1, "checked": int(bool(file)), "changed": int(changed)})
+        if file:
+            write_document(new, folder / "corrected" / name)
+            notes = list(new.repairs)
+            if len(new.roots) > len(old.roots):
+                notes.append(f"it has {len(new.roots)} unconnected parts, and had {len(old.roots)}")
+            if extras := len(old.secondary_edges) + len(old.signals):
+                notes.append(f"the original's {extras:,} secondary edges and signals are left out")
+            result.notes += [f"{file}: {note}" for note in notes]
+    return result

@@ -1,0 +1,32 @@
+"""Comments that say something of a sentence's roles, and that lapse when those roles are replaced."""
+
+import zlib
+from dataclasses import replace
+
+from srl.roles import Labelled
+
+
+def _line(labelled: Labelled, key: str) -> str:
+    parts = sorted(
+        f"{predicate.word} {part}"
+        for predicate in labelled.predicates
+        for part in [
+            predicate.roleset,
+            *(
+                f"{a.role} {a.extent.start} {a.extent.end} {a.confidence or 0:.3f}"
+                for a in predicate.arguments
+            ),
+        ]
+    )
+    return f"# {key} = {zlib.crc32('|'.join(parts).encode()):08x}"
+
+
+def marked(labelled: Labelled, key: str) -> Labelled:
+    """The sentence with the comment `# key = CHECKSUM`, of its roles as they are now."""
+    sentence = labelled.sentence
+    others = [line for line in sentence.comments if not line.startswith(f"# {key} = ")]
+    return Labelled(replace(sentence, comments=[*others, _line(labelled, key)]), labelled.predicates)
+
+
+def is_marked(labelled: Labelled, key: str) -> bool:
+    return labelled.sentence.comment(key) is not None and _line(labelled, key) in labelled.sentence.comments
