@@ -12,20 +12,18 @@ if TYPE_CHECKING:
     from perenos.api.models import *  # noqa: F403
     from perenos.api.studies import *  # noqa: F403
 else:
-    _GROUPS = ("perenos.api.light", "perenos.api.models", "perenos.api.studies")
 
     @cache
-    def _group(name):
+    def _origins():
         import_module("perenos.names").claim_names(own_process=False)
-        return import_module(name)
+        return import_module("perenos.api").origins()
 
     def __dir__():
-        return sorted(name for group in _GROUPS for name in _group(group).__all__)
+        return sorted(_origins())
 
     def __getattr__(name):
         if name == "__all__":
             return __dir__()
-        for group in () if name.startswith("_") else _GROUPS:
-            if name in (module := _group(group)).__all__:
-                return getattr(module, name)
+        if not name.startswith("_") and (origin := _origins().get(name)):
+            return getattr(import_module(origin[0]), origin[1])
         raise AttributeError(f"module 'perenos' has no attribute {name!r}")

@@ -8,11 +8,12 @@ from typing import Any, Self
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
-from torch import nn
+from torch import distributed, nn
 
 from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.errors import ResourceError
 from perenos_core.files import digest, read_text, staged, write_whole
+from perenos_core.processes import n_processes, rank
 
 FORMAT_VERSION = 1
 FILES = ("model.safetensors", "model.json")
@@ -50,6 +51,13 @@ class ModelFile:
     card: Card
 
     def save(self, folder: Path, model: nn.Module) -> None:
+        """Of processes that trained together, the first writes and the others wait for it."""
+        if rank() == 0:
+            self._write(folder, model)
+        if n_processes() > 1 and distributed.is_initialized():
+            distributed.barrier()
+
+    def _write(self, folder: Path, model: nn.Module) -> None:
         weights = {key: value.half().cpu().contiguous() for key, value in model.state_dict().items()}
         with write_whole(folder / FILES[1]) as file, staged(folder / FILES[0]) as scratch:
             scratch.write_bytes(save(weights))  # save_file would make it readable by its owner alone.

@@ -9,7 +9,7 @@ _TEMPERATURE = 0.05
 def cosines(source: torch.Tensor, target: torch.Tensor) -> np.ndarray:
     """(n_source, n_target), from two sentences' word vectors."""
     left, right = (torch.nn.functional.normalize(vectors.float(), dim=-1) for vectors in (source, target))
-    return (left @ right.T).numpy()
+    return (left @ right.T).cpu().numpy()
 
 
 def _mutual_best(scores: np.ndarray) -> np.ndarray:

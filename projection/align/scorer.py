@@ -48,8 +48,9 @@ def _surface(word: str) -> tuple[int, bool, bool, bool]:
 
 def side(sentences: Sequence[Encoded], layers: Sequence[int], device: torch.device) -> Side:
     lengths = torch.tensor([len(words) for words, _ in sentences])
-    width = sentences[0].states[layers[0]].shape[1]
-    vectors = torch.zeros(len(sentences), len(layers), int(lengths.max()), width)
+    first = sentences[0].states[layers[0]]
+    shape = len(sentences), len(layers), int(lengths.max()), first.shape[1]
+    vectors = torch.zeros(shape, device=first.device)
     for row, (words, states) in enumerate(sentences):
         for place, layer in enumerate(layers):
             vectors[row, place, : len(words)] = states[layer]
