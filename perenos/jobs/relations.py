@@ -13,7 +13,7 @@ from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, staged, suffix_of, uncompressed
 from perenos_core.model_files import FILES, Card, ModelFile, check_writable
-from perenos_core.progress import task
+from perenos_core.progress import log, task
 from rst.binary import binarise
 from rst.formats import read_documents, write_documents
 from rst.formats.losses import losses
@@ -28,6 +28,7 @@ from rst.relations.scores import accuracy, class_counts, macro_f1
 from rst.relations.sources import RELS, pair_files, read_source
 from rst.relations.training import classes_of, split_dev, train_ensemble
 from rst.tree import Document, Label, Node
+from rst.treebanks import is_masked
 
 
 def _without(passages: Sequence[Passage], dev: Sequence[Passage]) -> list[Passage]:
@@ -52,7 +53,8 @@ def train_relations(
     """Train on a treebank, folder or file. Without `dev`, a tenth of the documents is held out."""
     main = read_source(source, inventory, training=True)
     if dev is None:
-        train, held = ([main.passages[at] for at in part] for part in split_dev(main.passages, seed))
+        named = [each for each in main.passages if any(pair.is_labelled for pair in each.pairs)]
+        train, held = ([named[at] for at in part] for part in split_dev(named, seed))
     else:
         held = read_source(dev, main.inventory).passages
         train = _without(main.passages, held)
@@ -83,6 +85,8 @@ class RelationClassifier:
         return cls(Ensemble.load(Path(model), encoder.checkpoint), encoder)
 
     def _votes(self, passage: Passage) -> Iterator[tuple[Pair, torch.Tensor]]:
+        if is_masked(passage.text):
+            log.info("%s has underscores for words, so its relations are mere guesses.", passage.document)
         example = read_example(passage, self.encoder, cached=False)
         return zip(passage.pairs, self.model.votes([example]).ensemble, strict=True)
 
