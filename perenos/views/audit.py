@@ -56,7 +56,7 @@ def write_audit_page(
     """`suspects` come ranked, and the page holds the first `SHOWN`."""
     shown = suspects[:SHOWN]
     changes = Counter((str(verdict.pair.label), str(verdict.guesses[0][0])) for verdict in shown)
-    rows = [[*change, count] for change, count in changes.most_common(_CHANGES)]
+    rows = [(*change, count) for change, count in changes.most_common(_CHANGES)]
     tables = [Table("Commonest on this page", ["Annotated", "Suggested", "Pairs"], rows)] if rows else []
     entries = [_entry(rank, verdict) for rank, verdict in enumerate(shown, 1)]
     summary = Summary(settings, counts, tables=tables)
