@@ -5,10 +5,15 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
+from eval.error_tables import ErrorCounts, Judged, StepGains
+from eval.role_errors import RoleError, Rule, find_errors
 from eval.roles import check_same_words, is_partial, protocol_note, role_tables
+from filters.roles import ROLE_FILTERS, apply_filters
+from filters.wordlists import WordLists
 from perenos_core.errors import InputError
 from perenos_core.sentence import Sentence
 from perenos_core.table import Cell, Table
+from projection.pair import ProjectedPair
 from projection.settings import Mode, Settings
 from srl.formats import lacks_words, read_roles
 from srl.metrics import RoleScorer
@@ -18,6 +23,11 @@ SCORE_COLUMNS = ("Pred R", "Head P", "Head R", "Head F1", "Unlab F1", "Span P", 
 SCORE_NOTE = (
     "Pred R: predicates found. Head and Span: core arguments. Unlab: their heads, labels ignored."
     " All: heads of all arguments."
+)
+_GAINS_NOTE = (
+    "All arguments; the counts are of labelled heads. The filters are applied one after another to the output"
+    " without filters. In a run they also come before re-labelling and renumbering, so their gains need not"
+    " add up to `all filters`. That row and those below it compare two whole runs."
 )
 
 
@@ -60,13 +70,48 @@ class GoldComparison:
         self.scorer = next(scorer for settings, scorer in self._scorers if settings == self._own)
         self.variants = [settings for settings, scorer in self._scorers if scorer is not self.scorer]
         """The settings that the run has to try beside its own."""
+        self.variants += [replace(self._own, relabel=False)] * own.relabel
+        self._filtered = replace(self._own, filters=filters[1])
+        self._lists = WordLists(own.lang, Path(own.word_lists) if own.word_lists else None)
+        self._filters = ROLE_FILTERS.select(filters[1], own.without, self._lists)
+        self.errors, self._gains = ErrorCounts(self.partial), StepGains()
 
-    def add(self, target: Labelled, variants: Sequence[Labelled]) -> Labelled:
-        """Score the next sentence, as the run's settings and each variant gave it, and return its gold."""
-        gold, others = next(self._gold), iter(variants)
-        for _, scorer in self._scorers:
-            scorer.add(gold, target if scorer is self.scorer else next(others))
-        return gold
+    def add(self, pair: ProjectedPair, variants: Sequence[Labelled]) -> tuple[Labelled, list[RoleError]]:
+        """Score the next pair, as the run and each variant gave it. Returns its gold and its errors."""
+        gold, own, number = next(self._gold), self._own, self.scorer.sentences
+
+        def under(settings: Settings) -> Labelled:
+            return pair.target if settings == own else variants[self.variants.index(settings)]
+
+        for settings, scorer in self._scorers:
+            scorer.add(gold, under(settings))
+        without = {
+            Rule.FILTERS: under(replace(own, filters="none")),
+            Rule.PRECISE: under(replace(own, mode="balanced")),
+            Rule.RELABELLING: under(replace(own, relabel=False)),
+        }
+        errors = list(find_errors(pair, gold, without, partial=self.partial))
+        self.errors.add(number + 1, errors, gold)
+        self._replay_filters(number, gold, without[Rule.FILTERS])
+        runs = {
+            "all filters": (without[Rule.FILTERS], under(self._filtered)),
+            "precise mode": (without[Rule.PRECISE], under(replace(own, mode="precise"))),
+            "re-labelling": (without[Rule.RELABELLING], pair.target),
+        }
+        for step, sides in runs.items():
+            self._gains.add(number, step, *(Judged(gold, side, self.partial) for side in sides))
+        return gold, errors
+
+    def _replay_filters(self, number: int, gold: Labelled, unfiltered: Labelled) -> None:
+        """A run without each filter in turn would cost a pass of the labeller for each."""
+        target = replace(unfiltered)
+        before = Judged(gold, target, self.partial)
+        for each in self._filters:
+            after = (
+                Judged(gold, target, self.partial) if apply_filters(target, [each], self._lists) else before
+            )
+            self._gains.add(number, each.name, before, after)
+            before = after
 
     def _row(self, settings: Settings, scorer: RoleScorer) -> list[Cell]:
         return [f"{settings.mode}{'*' * (scorer is self.scorer)}", settings.filters, *score_cells(scorer)]
@@ -77,4 +122,6 @@ class GoldComparison:
         return [
             Table("Both modes, with and without filters", ["Mode", "Filters", *SCORE_COLUMNS], rows, note),
             *role_tables(self.scorer),
+            *self.errors.tables(),
+            self._gains.table(self.scorer.sentences, _GAINS_NOTE),
         ]

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from eval.projection_scores import GoldComparison
+from eval.role_errors import RoleError
 from eval.tree_tables import score_tables
 from eval.trees import Scores, score_trees
 from filters.change import Change
@@ -108,11 +109,12 @@ class RoleOutputs:
             changes, gold = records.decode_changes(rows), None
             self._reject(record.get("name", ""), self._n_pairs, changes)
             self._run.changes.update(change.filter for change in changes)
+            errors: list[RoleError] = []
             if self._comparison:
-                target = records.decode_pair(pair, changes).target
-                others = [Labelled(target.sentence, records.decode_predicates(each)) for each in variants]
-                gold = self._comparison.add(target, others)
-            self.report.offer(changes, partial(records.decode_pair, pair, changes), gold)
+                result = records.decode_pair(pair, changes)
+                others = [Labelled(result.target.sentence, records.decode_predicates(v)) for v in variants]
+                gold, errors = self._comparison.add(result, others)
+            self.report.offer(changes, partial(records.decode_pair, pair, changes), gold, errors)
 
     def end(self) -> dict[str, Json]:
         """Score the run, and return what `run.json` says of its roles."""
@@ -121,7 +123,9 @@ class RoleOutputs:
         for file in self._files.values():
             file.flush()
         outputs = {name: digest(Path(file.name)) for name, file in self._files.items()}
-        return {"outputs": outputs} | ({"scores": self._run.scorer.as_dict()} if self._run.scorer else {})
+        if not (compared := self._comparison):
+            return {"outputs": outputs}
+        return {"outputs": outputs, "scores": compared.scorer.as_dict(), "errors": compared.errors.as_dict()}
 
     def tell(self) -> None:
         if self._unparsed:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from eval.role_errors import RoleError
 from filters.change import Change
 from perenos.views.canvas import clip
 from perenos.views.page import Entry, Summary, pack, write_page
@@ -62,8 +63,20 @@ def _difference_row(difference: Difference, gold: Labelled) -> tuple[Difference,
     return difference, predicate, name_of(item), words_of(gold, extent_of(item))
 
 
-def _entry(name: str, pair: ProjectedPair, gold: Labelled | None, differences: Sequence[Difference]) -> Entry:
+def _kinds(changes: Sequence[Change], errors: Sequence[RoleError]) -> set[str]:
+    """What a pair is an example of."""
+    return {change.filter for change in changes} | {f"error: {error.rule.cause}" for error in errors}
+
+
+def _entry(
+    name: str,
+    pair: ProjectedPair,
+    gold: Labelled | None,
+    differences: Sequence[Difference],
+    errors: Sequence[RoleError],
+) -> Entry:
     drawn = is_drawn(pair)
+    rules = {(each.match.predicate, each.match.predicted, each.match.gold): each.rule for each in errors}
     sides = {"source": pair.source, "target": pair.target}
     identifier = clip(
         pair.target.sentence.comment("sent_id") or pair.source.sentence.comment("sent_id") or "", 80
@@ -80,6 +93,7 @@ def _entry(name: str, pair: ProjectedPair, gold: Labelled | None, differences: S
         ],
         compared=gold is not None,
         differences=[_difference_row(each, gold) for each in differences] if gold else [],
+        rules=rules,
         roles=list(_role_rows(pair)) if drawn else [],
     )
     words = (
@@ -93,7 +107,7 @@ def _entry(name: str, pair: ProjectedPair, gold: Labelled | None, differences: S
         text=" ".join([identifier, *(clip(word.form, LONGEST_WORD) for word in words)]),
         labels=[" ".join(map(name_of, parts_of(each))) for each in predicates],
         flags=[flag for flag, raised in flags.items() if raised],
-        filters=sorted({change.filter for change in pair.changes}),
+        filters=sorted(_kinds(pair.changes, errors)),
     )
 
 
@@ -118,13 +132,17 @@ class RoleReport:
         self.offer(pair.changes, lambda: pair, gold)
 
     def offer(
-        self, changes: Sequence[Change], read: Callable[[], ProjectedPair], gold: Labelled | None
+        self,
+        changes: Sequence[Change],
+        read: Callable[[], ProjectedPair],
+        gold: Labelled | None,
+        errors: Sequence[RoleError] = (),
     ) -> None:
         """As `add`. A pair that will be left out is not read, drawn or compared."""
         self._total += 1
         number, spent = self._total, self._spent
         opening = spent["opening"] < OPENING
-        filters = {each.filter for each in changes if self._spent_by_filter[each.filter] < PER_FILTER}
+        filters = {kind for kind in _kinds(changes, errors) if self._spent_by_filter[kind] < PER_FILTER}
         seeking = gold is not None and spent["differing"] < DIFFERING
         sampled = number % self._stride == 0
         if not (opening or filters or seeking or sampled):
@@ -135,7 +153,9 @@ class RoleReport:
         differing = seeking and bool(differences)
         if not (opening or filters or differing or sampled):
             return
-        entry = _entry(f"{self._unit.capitalize()} {self._first + number - 1}", pair, gold, differences)
+        entry = _entry(
+            f"{self._unit.capitalize()} {self._first + number - 1}", pair, gold, differences, errors
+        )
         cost = _cost(pair)
         if opening:
             spent["opening"] += cost
