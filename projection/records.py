@@ -1,7 +1,7 @@
 """Sentences, roles and changes as JSON values, for shards and their results. Nothing is lost."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from operator import attrgetter
 from typing import Any
 
@@ -65,7 +65,7 @@ def encode_changes(changes: Iterable[Change]) -> list[Any]:
 
 
 def decode_changes(rows: list[Any]) -> list[Change]:
-    return [Change(*[*cells, span and Span(*span)]) for *cells, span in rows]
+    return [replace(Change(*cells), span=Span(*span)) if span else Change(*cells) for *cells, span in rows]
 
 
 def encode_pair(pair: ProjectedPair) -> list[Any]:

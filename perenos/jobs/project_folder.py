@@ -72,7 +72,7 @@ class Folder:
                 settings=self.settings,
                 counts=run.counts,
                 filters=run.changes,
-                tables=run.tables,
+                tables=part.tables,
             )
         if len(pages) > 1:
             write_both(path, pages)

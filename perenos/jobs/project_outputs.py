@@ -86,6 +86,7 @@ class RoleOutputs:
     def __init__(self, run: RoleRun, work: RoleWork, comparison: GoldComparison | None = None) -> None:
         self.report = RoleReport(partial=bool(comparison and comparison.partial))
         self._run, self._work, self._comparison, self._n_pairs, self._unparsed = run, work, comparison, 0, 0
+        self.tables: list[Table] = []
         projector = work.projector
         if work.settings.rolesets == "rupb":
             projector.rolesets  # noqa: B018  (missing frame files should stop the job before it starts)
@@ -119,7 +120,8 @@ class RoleOutputs:
     def end(self) -> dict[str, Json]:
         """Score the run, and return what `run.json` says of its roles."""
         if self._comparison:
-            self._run.tables, self._run.scorer = self._comparison.tables(), self._comparison.scorer
+            self._run.tables = self.tables = self._comparison.tables()
+            self._run.scorer = self._comparison.scorer
         for file in self._files.values():
             file.flush()
         outputs = {name: digest(Path(file.name)) for name, file in self._files.items()}
@@ -137,6 +139,7 @@ class TreeOutputs:
         self, run: TreeRun, out: Path, projector: TreeProjector, gold: Mapping[str, Document], *, parsed: bool
     ) -> None:
         self.report, self._run, self._out, self._gold, self._parsed = TreeReport(), run, out, gold, parsed
+        self.tables: list[Table] = []
         self._predicted: list[Document] = []
         self._written: set[str] = set()
         run.counts.update({"documents": 0, "refused": 0, "unpaired": len(run.unpaired)})
@@ -194,7 +197,7 @@ class TreeOutputs:
         run = self._run
         if self._predicted:
             run.scores = score_trees(list(self._gold.values()), self._predicted)
-            run.tables = score_tables(run.scores)
+            run.tables = self.tables = score_tables(run.scores)
         scores = {"scores": run.scores.as_dict()} if run.scores else {}
         return {"refused": run.refused, "unpaired": run.unpaired} | scores
 

@@ -148,7 +148,9 @@ def project_roles(
             records.pair_items(corpus, total),
             (target.sentence for _, target in corpus.sentences(total)),
         )
-    comparison = gold and GoldComparison(gold, corpus.target, targets, work.projector.settings, partial)
+    comparison = (
+        GoldComparison(gold, corpus.target, targets, work.projector.settings, partial) if gold else None
+    )
     work.variants = comparison.variants if comparison else ()
     described = describe_roles(work.projector) | asdict(corpus) | {"documents": documents}
     described["aligner"] = settings.aligner if corpus.links is None else "links"

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 import perenos
+from projection import shards
 from projection.parsing import split_settings
 from projection.roles import pipeline
 from projection.trees import network
@@ -66,6 +67,24 @@ def test_a_folder_gives_trees_and_roles_and_refused_documents_keep_their_places(
     assert (list(run["refused"]), run["settings"]["inventory"]) == (["b-empty", "c-copy"], "eng.gum")
     assert (run["counts"]["documents"], run["counts"]["pairs"]) == (2, 6)
     assert (out / "report.html").read_text(encoding="utf-8").count("<iframe") == 2
+
+
+def test_a_broken_run_resumes_to_the_same_bytes(folder, tmp_path, monkeypatch):
+    def staged(path, staged=shards.staged):
+        if path.name.startswith("0000003-"):
+            raise OSError(28, "No space left on device")
+        return staged(path)
+
+    monkeypatch.setattr(shards, "SHARD_WORDS", 1)
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(shards, "staged", staged)
+        perenos.project(folder / "en", folder / "ru", tmp_path)
+    perenos.project(folder / "en", folder / "ru", tmp_path)
+    resumed, whole = (
+        {path.relative_to(out): path.read_bytes().split(b'"timings"')[0] for path in out.glob("**/*.*")}
+        for out in (tmp_path, folder / "out")
+    )
+    assert resumed == whole
 
 
 def test_the_output_folder_can_be_scored_and_viewed(folder, tmp_path, cli):
