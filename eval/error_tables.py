@@ -110,12 +110,12 @@ class StepGains:
 
     def add(self, sentence: int, step: str, before: Judged, after: Judged) -> None:
         moves = {
-            "Right gained": after.right - before.right,
-            "Right lost": before.right - after.right,
-            "Wrong removed": before.wrong - after.wrong,
-            "Wrong added": after.wrong - before.wrong,
+            "Right gained": (after.right - before.right).total(),
+            "Right lost": (before.right - after.right).total(),
+            "Wrong removed": (before.wrong - after.wrong).total(),
+            "Wrong added": (after.wrong - before.wrong).total(),
         }
-        self._moves[step].update({name: moved.total() for name, moved in moves.items()})
+        self._moves[step].update(moves)
         for unit in UNITS:
             self._tallies[step, unit, False].add(sentence, before.counts[unit])
             self._tallies[step, unit, True].add(sentence, after.counts[unit])
