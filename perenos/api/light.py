@@ -7,6 +7,7 @@ from eval.syntax import syntax_tables
 from eval.tree_tables import score_tables
 from eval.trees import score_segments, score_trees
 from filters.change import Change
+from perenos.jobs.calibrate import Selection, calibrate, select_roles
 from perenos.jobs.convert import convert
 from perenos.jobs.corrections import Corrections, export_for_correction, import_corrections
 from perenos.jobs.project import project
@@ -54,12 +55,14 @@ __all__ = [
     "ResourceError",
     "RoleScorer",
     "RussianRolesets",
+    "Selection",
     "Sentence",
     "Settings",
     "Span",
     "Table",
     "Word",
     "binarise",
+    "calibrate",
     "convert",
     "corpus_tables",
     "export_for_correction",
@@ -85,6 +88,7 @@ __all__ = [
     "score_segments",
     "score_tables",
     "score_trees",
+    "select_roles",
     "sentence_of",
     "show_progress",
     "split_sentences",

@@ -1,0 +1,96 @@
+"""From an argument's confidence to the chance that its role and head are right."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from perenos_core.errors import InputError
+from perenos_core.files import read_text, write_whole
+from srl.roles import Argument, Predicate, is_core
+
+FORMAT, VERSION = "perenos-calibration", 1
+DEFAULT = Path(__file__).with_name("calibration.json")
+CALIBRATED = "roles_calibrated"
+"""The mark of a sentence whose arguments' confidences are chances already."""
+
+
+def kind_of(predicate: Predicate, argument: Argument) -> str:
+    """Arguments of one kind share a curve. Who made them, and whose numbering they have, both matter."""
+    maker = "projection" if argument.origin else "labeller"
+    return f"{maker}, {predicate.inventory or 'propbank'}, {'core' if is_core(argument.role) else 'other'}"
+
+
+def log_odds(confidence: float) -> float:
+    """Finite at 0 and 1."""
+    return math.log((confidence + 0.01) / (1.01 - confidence))
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A logistic regression on the confidence, with an offset for each role."""
+
+    slope: float
+    intercept: float
+    roles: dict[str, float]
+    examples: int
+
+    def chance(self, role: str, confidence: float) -> float:
+        score = self.intercept + self.slope * log_odds(confidence) + self.roles.get(role, 0)
+        return round((1 + math.tanh(score / 2)) / 2, 3)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    curves: dict[str, Curve]
+    """By kind of argument."""
+
+    def chance(self, predicate: Predicate, argument: Argument) -> float | None:
+        """None for an argument with no confidence, or of a kind that gold had too few of."""
+        curve = self.curves.get(kind_of(predicate, argument))
+        if curve is None or argument.confidence is None:
+            return None
+        return curve.chance(argument.role, argument.confidence)
+
+    def save(self, path: Path) -> None:
+        with write_whole(path) as file:
+            print(
+                json.dumps(
+                    {"format": FORMAT, "version": VERSION} | asdict(self), ensure_ascii=False, indent=1
+                ),
+                file=file,
+            )
+
+    @classmethod
+    def load(cls, path: Path = DEFAULT) -> Self:
+        try:
+            record = json.loads(read_text(path))
+            curves = {kind: Curve(**curve) for kind, curve in record["curves"].items()}
+            numbers = (
+                n for each in curves.values() for n in (each.slope, each.intercept, *each.roles.values())
+            )
+            if (record["format"], record["version"]) == (FORMAT, VERSION) and all(
+                abs(n) < 1e6 for n in numbers
+            ):
+                return cls(curves)
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            pass
+        raise InputError(
+            f"not a calibration of version {VERSION}; make one with `perenos srl calibrate`", path
+        )
+
+
+def threshold_for(chances: Mapping[float, int], precision: float) -> float | None:
+    """The lowest chance at which those kept are, on average, right `precision` percent of the time.
+
+    `chances` counts the arguments that have each. None where even the best fall short.
+    """
+    threshold, right, kept = None, 0.0, 0
+    for chance in sorted(chances, reverse=True):
+        right, kept = right + chance * chances[chance], kept + chances[chance]
+        if 100 * right / kept < precision - 1e-9:
+            break
+        threshold = chance
+    return threshold
