@@ -16,7 +16,7 @@ from perenos_core.sentence import MAX_WORDS
 from perenos_core.syntax import load_syntax
 from projection.settings import Rolesets, Settings
 from srl.formats import extra_columns_of, format_roles, has_roles, roles_header
-from srl.framebank.labelling import FrameBankRoles, find_arguments
+from srl.framebank.labelling import FrameBankRoles, beside_labellers, find_arguments
 from srl.labeller.shipped import load_labeller
 from srl.roles import Labelled
 from srl.rolesets import RussianRolesets
@@ -56,9 +56,10 @@ class RoleLabeller:
         self.lang = Settings(lang=lang, rolesets=rolesets).lang
         _check_scheme(scheme, self.lang, rolesets, embedding, syntax)
         self._encoder, folder = Encoder(encoder, device=device), Path(model) if model else None
-        self._framebank = (
-            FrameBankRoles.load(self._encoder, folder, embedding) if scheme == "framebank" else None
-        )
+        self._framebank: FrameBankRoles | None = None
+        if scheme == "framebank":
+            self._encoder, embedding = beside_labellers(self._encoder, embedding)
+            self._framebank = FrameBankRoles.load(self._encoder, folder, embedding)
         self._labeller = load_labeller(self.lang, self._encoder, None if self._framebank else folder)
         self._syntax = load_syntax(syntax, self.lang)
         self.dropped = 0

@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import get_args
 
 from perenos_core.counts import percent
-from perenos_core.encoder import BASE
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite
 from perenos_core.model_files import FILES, Card, check_writable
 from projection.roles.framebank import FRAMENET_SENTENCES, Sources, train_for_text, with_modifiers
 from srl.framebank.classifier import Architecture
-from srl.framebank.corpora import load_gold
+from srl.framebank.corpora import arguments_of, load_gold
 from srl.framebank.embeddings import SHARED, load_embedding
 from srl.framebank.examples import SplitBy
+from srl.framebank.labelling import beside_labellers
+from srl.framebank.roles import OTHER
 from srl.framebank.training import Pretrain, Recipe
-from srl.labeller.shipped import fits_shipped
 
 
 def _sources_of(recipe: Recipe, files: Sequence[str | Path], size: int) -> dict[str, str]:
@@ -59,22 +59,19 @@ def train_framebank(
             raise InputError(f"unknown setting {value!r}; use one of {', '.join(get_args(choices))}")
     out, recipe = Path(out), Recipe(classifier, pretrain, known_predicates=not unknown_predicates)
     refuse_overwrite([out / name for name in FILES], map(Path, files))
-    sentences, encoder = load_gold(files, paper_filter=paper_filter), encoder or Encoder()
-    if not fits_shipped("ru", encoder):  # The labellers keep their own encoder.
-        embedding, encoder = embedding or encoder.checkpoint.name, Encoder(BASE, device=encoder.device.type)
-    vectors, sources = (
-        load_embedding(embedding or SHARED, encoder, cached=True),
-        Sources(encoder, framenet, framenet_sentences),
-    )
+    sentences = load_gold(files, paper_filter=paper_filter)
+    encoder, embedding = beside_labellers(encoder or Encoder(), embedding)
+    vectors = load_embedding(embedding or SHARED, encoder, cached=True)
+    sources = Sources(encoder, framenet, framenet_sentences)
     check_writable(out)
     helped = sources.help(recipe, vectors, [], seed)
     examples = with_modifiers(sources.analyst.analyse(sentences, "ru")).examples(vectors)
     model, dev = train_for_text(recipe, examples, helped, by=split, seed=seed, epochs=epochs)
     pairs = zip(dev.items, model.predict(dev), strict=True)
     right = sum(found is not None and found[0] == item.argument.role for item, found in pairs)
-    scores = {
-        f"Development arguments, split by {split}, rightly labelled": round(percent(right, len(dev)), 1)
-    }
+    n_gold = sum(each.role != OTHER for each in arguments_of(sentences))
+    scored = f"Development arguments, split by {split}" if len(dev) < n_gold else "The training arguments"
+    scores = {f"{scored}, rightly labelled": round(percent(right, len(dev)), 1)}
     data = _sources_of(recipe, files, framenet_sentences)
     roles = f"Its roles; any other argument stays unlabelled: {', '.join(model.config.roles)}"
     card = Card([*data, roles], "; ".join(dict.fromkeys(data.values())), scores, command)

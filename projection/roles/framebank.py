@@ -32,7 +32,7 @@ from srl.roles import Argument, Labelled, Predicate
 
 FRAMENET_SENTENCES, PROJECTED_PAIRS, COMPRENO_SENTENCES = 6_000, 1_500, 600
 _PAIR_WORDS, _PAIRS_A_VERB = range(3, 8), 3
-_MIN_CONFIDENCE = 0.6
+_MIN_CONFIDENCE, _WAY_BACK = 0.6, 0.3
 
 
 def _short_pairs() -> Iterator[tuple[Sentence, Sentence]]:
@@ -177,4 +177,8 @@ def train_for_text(
     gold, dev = held_out(examples.where(lambda item: item.argument.role), by)
     others = examples.where(lambda item: not item.argument.role)
     schedule = recipe.schedule(pretraining=False, seed=seed, epochs=epochs)
-    return train(recipe, gold, dev, schedule, helped, others), dev.where(lambda item: OTHER not in item.roles)
+    classifier = train(recipe, gold, dev, schedule, helped, others)
+    if helped and recipe.ours and set(gold.roles) <= set(helped.start.config.labels):
+        # A small corpus teaches the habits of its few verbs. Going part of the way back helps on other verbs.
+        classifier.move_towards(helped.start, _WAY_BACK)
+    return classifier, dev.where(lambda item: OTHER not in item.roles)

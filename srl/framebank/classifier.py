@@ -1,8 +1,8 @@
 """A network with the names of its features and labels: scoring, decoding, saving and loading."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Self, cast
 
@@ -14,7 +14,7 @@ from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.model_files import Card, ModelFile
 from srl.framebank.embeddings import Embedding
 from srl.framebank.examples import Example, Examples
-from srl.framebank.features import PREDICATE_LEMMA
+from srl.framebank.features import PREDICATE_LEMMA, SIDE
 from srl.framebank.networks import GatedNetwork, Network, PaperNetwork
 from srl.rolesets.assignment import assign
 
@@ -35,11 +35,15 @@ class Config:
     """The labels that it gives. An argument with any other label stays without a role."""
     labels: Sequence[str]
     features: Sequence[str]
+    deciding: Mapping[str, str] = field(default_factory=dict)
+    """Features with a role each. Such a feature gives its role the probability of all these roles."""
 
 
 def features_of(item: Example, *, ours: bool, propbank: bool, known_predicates: bool) -> list[str]:
+    """The features that a network trains on. Ours does without word order, which is free in Russian."""
     features = [*item.paper, *(item.shape if ours else ()), *(item.propbank if ours and propbank else ())]
-    return features if known_predicates else [f for f in features if not f.startswith(PREDICATE_LEMMA)]
+    left_out = (*([SIDE] if ours else []), *([] if known_predicates else [PREDICATE_LEMMA]))
+    return [name for name in features if not name.startswith(left_out)]
 
 
 def decode(items: Sequence[Example], chances: np.ndarray, roles: Sequence[str]) -> list[Decision]:
@@ -84,12 +88,17 @@ class Classifier:
                 weight.copy_(old_weights[key])
         return new
 
+    @torch.no_grad()
+    def move_towards(self, other: "Classifier", share: float) -> None:
+        """Mix in the weights of the classifier that this one was trained from."""
+        matched = other.adapted(self.config.features, self.config.labels, self.config.roles)
+        for own, theirs in zip(self.network.parameters(), matched.network.parameters(), strict=True):
+            own.lerp_(theirs, share)
+
     def feature_ids(self, items: Sequence[Example]) -> Tensor:
         """(n_items, most features). A feature that it was not trained with is left out."""
         known = self._ids.get
-        rows = [
-            [n for name in (*item.paper, *item.shape, *item.propbank) if (n := known(name))] for item in items
-        ]
+        rows = [[n for name in item.features if (n := known(name))] for item in items]
         size = max([1, *map(len, rows)])
         return torch.tensor([row + [0] * (size - len(row)) for row in rows], dtype=torch.long).view(-1, size)
 
@@ -108,7 +117,13 @@ class Classifier:
         roles = self.config.roles if among is None else among
         if not len(examples):
             return []
-        return decode(examples.items, self.chances(examples, roles, closed=among is not None), roles)
+        chances, deciding = self.chances(examples, roles, closed=among is not None), self.config.deciding
+        pooled = [column for column, role in enumerate(roles) if role in deciding.values()]
+        for row, item in zip(chances, examples.items, strict=True):
+            if role := next((deciding[name] for name in item.paper if deciding.get(name) in roles), None):
+                total, row[pooled] = row[pooled].sum(), 0
+                row[roles.index(role)] = total
+        return decode(examples.items, chances, roles)
 
     def save(self, folder: Path, embedding: Embedding, card: Card) -> None:
         ModelFile(KIND, embedding.name, embedding.digest, asdict(self.config), card).save(

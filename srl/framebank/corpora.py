@@ -76,7 +76,9 @@ def _role_file(path: Path) -> Iterator[Labelled]:
 
 
 def _read(paths: Sequence[Path], skipped: Skipped) -> Iterator[Labelled]:
-    non_core = next((path for path in paths if path.is_file() and "placec" in header_of(path)), None)
+    # The joined JSON may be one line of hundreds of megabytes, so nothing looks for a header in it.
+    tables = [path for path in paths if path.is_file() and path.suffix.lower() != ".json"]
+    non_core = next((path for path in tables if "placec" in header_of(path)), None)
     for path in paths:
         folder = path if path.is_dir() else path.parent
         if path.name in (_EXTRACT_WORDS, _EXTRACT_TAGS) or (path / _EXTRACT_WORDS).is_file():

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from perenos_core.encoder import BASE
 from perenos_core.encoder.cache import cached_states
 from perenos_core.encoder.model import Encoded, Encoder, States
 from perenos_core.errors import InputError
@@ -57,7 +58,7 @@ def states_of(
 class Shared:
     """The mean of the layers that the labellers read, so it costs no pass of its own."""
 
-    name = SHARED
+    name = BASE
 
     def __init__(self, encoder: Encoder) -> None:
         self.digest, self.width = encoder.checkpoint.digest, encoder.checkpoint.width
@@ -172,7 +173,7 @@ def load_embedding(name: str, shared: Encoder, *, cached: bool) -> Embedding:
     """
     kind, _, folder = name.partition(":")
     kind = kind.lower()
-    if kind == SHARED:
+    if kind == SHARED or name == BASE:
         return Shared(shared)
     if kind in ("muse", "laser"):
         if not folder or not (path := Path(folder).expanduser()).is_dir():
@@ -181,5 +182,5 @@ def load_embedding(name: str, shared: Encoder, *, cached: bool) -> Embedding:
     alone = name.lower().endswith(_ALONE) and not Path(name).is_dir()
     model = name[: -len(_ALONE)] if alone else name
     model = str(Path(model).resolve()) if Path(model).is_dir() else model
-    encoder = Encoder(_PUBLIC.get(model.lower(), model), device=shared.device.type)
+    encoder = Encoder(_PUBLIC.get(model.lower(), model), device=shared.device.type, int8=shared.int8)
     return (WordAlone if alone else InContext)(model + _ALONE * alone, encoder, cached=cached)

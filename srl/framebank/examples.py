@@ -39,6 +39,10 @@ class Example(NamedTuple):
     shape: list[str]
     propbank: list[str]
 
+    @property
+    def features(self) -> list[str]:
+        return [*self.paper, *self.shape, *self.propbank]
+
 
 @dataclass(frozen=True)
 class Examples:

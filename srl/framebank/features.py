@@ -9,8 +9,11 @@ from perenos_core.syntax.tree import Tree
 from srl.labeller.lexicon import Lexicon, words_of
 from srl.roles import Argument, Predicate, is_core
 
+SIDE = "side="
 PREDICATE_LEMMA = "verb="
 """Every feature that names the predicate's own lemma starts so."""
+BILINGUAL = ("english=", "function", "role=")
+"""How the features start that a Russian argument may have though only English ones had them in training."""
 _CATEGORIES = ("Case", "Animacy", "Number", "Aspect", "Tense", "VerbForm", "Voice", "Mood")
 _SHORT_FORMS = {
     "во": "в",
@@ -51,7 +54,7 @@ def paper_features(sentence: Sentence, tree: Tree, at: int, head: int) -> list[s
     return [
         *_morphology("argument", argument),
         *_morphology("predicate", predicate),
-        f"side={'left' if head < at else 'right'}",
+        f"{SIDE}{'left' if head < at else 'right'}",
         f"preposition={preposition(sentence, tree, head)}",
         f"link={argument.relation}",
         f"lemma={fold(argument.lemma)}",

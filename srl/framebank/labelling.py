@@ -17,6 +17,7 @@ from srl.framebank.embeddings import Embedding, load_embedding
 from srl.framebank.examples import Analysed
 from srl.heads import phrase_of
 from srl.labeller.model import Given, Labeller
+from srl.labeller.shipped import fits_shipped
 from srl.roles import Argument, Labelled, Predicate
 
 SHIPPED = Path(__file__).parent / "model"
@@ -80,6 +81,13 @@ def find_arguments(
         ]
         labelled.append(Labelled(sentence, kept))
     return Analysed("ru", labelled, encoded, found, labeller)
+
+
+def beside_labellers(encoder: Encoder, embedding: str | None) -> tuple[Encoder, str | None]:
+    """The labellers' encoder and the classifier's embedding. Any other encoder is meant as the embedding."""
+    if fits_shipped("ru", encoder):
+        return encoder, embedding
+    return Encoder(device=encoder.device.type), embedding or encoder.checkpoint.name
 
 
 class FrameBankRoles:

@@ -74,7 +74,7 @@ class GatedNetwork(Network):
             vectors = vectors * (self._kept(2, vectors.shape[-1], rate=0.25) / 0.75)
         parts = [
             3 * self.features(features * self._kept(*features.shape, rate=0.25)) / (1 - 0.25 * self.training),
-            self.argument(vectors[:, 0]) * self._kept(len(vectors), 1, rate=0.2),
+            self.argument(vectors[:, 0]) * self._kept(len(vectors), 1, rate=0.55),
             self.predicate(vectors[:, 1]) * self._kept(len(vectors), 1, rate=0.1),
         ]
         gate, value = self.hidden(functional.dropout(torch.cat(parts, 1), 0.2, self.training)).chunk(2, 1)

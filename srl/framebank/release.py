@@ -42,7 +42,7 @@ def _joined_sentence(tokens: list[dict[str, Any]], skipped: Skipped) -> Labelled
     found: dict[int, list[Argument]] = {
         number: []
         for number, token in enumerate(tokens)
-        if "pred" in token or fold(token.get("rank") or "") == _PREDICATE_RANK
+        if token.get("pred") is not None or fold(token.get("rank") or "") == _PREDICATE_RANK
     }
     for number, token in enumerate(tokens):
         if "rolepred1" not in token or (role := role_name(token["rolepred1"] or "")) in _UNUSABLE:

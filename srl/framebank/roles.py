@@ -29,6 +29,7 @@ class Inventory:
     shared: dict[str, str]
     elements: dict[str, tuple[str, ...]]
     slots: dict[str, tuple[str, ...]]
+    directions: dict[str, tuple[str, ...]]
 
 
 def _inverted(table: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
@@ -38,7 +39,9 @@ def _inverted(table: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
 @cache
 def inventory() -> Inventory:
     tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return Inventory(**tables | {name: _inverted(tables[name]) for name in ("elements", "slots")})
+    return Inventory(
+        **tables | {name: _inverted(tables[name]) for name in ("elements", "slots", "directions")}
+    )
 
 
 def inherited_roles(

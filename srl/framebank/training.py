@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -14,6 +14,7 @@ from perenos_core.errors import InputError
 from perenos_core.training import Schedule, fit
 from srl.framebank.classifier import Architecture, Classifier, Config, features_of
 from srl.framebank.examples import Examples, held_out
+from srl.framebank.features import BILINGUAL
 from srl.framebank.framenet import FrameNet
 from srl.framebank.networks import DESCRIPTION_WIDTH, GatedNetwork
 from srl.framebank.roles import OTHER, inherited_roles, inventory
@@ -21,7 +22,7 @@ from srl.framebank.steps import RoleSteps, Task
 
 Pretrain = Literal["none", "full", "reduced", "mapped"]
 _MIN_FEATURE_COUNT = 2
-_MIN_DRAWN = 1_000
+_MIN_DRAWN, _SMALL_CORPUS = 600, 3_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Recipe:
     def schedule(self, *, pretraining: bool, seed: int, epochs: int | None = None) -> Schedule:
         """The paper's are Adam's defaults, for at most 50 epochs on FrameNet and 15 on FrameBank."""
         if self.ours:
-            return Schedule(epochs or 8, 3e-3, 0.05, patience=8, seed=seed)
+            return Schedule(epochs or (8 if pretraining else 14), 3e-3, 0.05, patience=8, seed=seed)
         most, patience = (50, 2) if pretraining else (15, 5)
         return Schedule(epochs or most, 1e-3, 0.0, patience, seed)
 
@@ -99,7 +100,13 @@ def _fitted(
     if descriptions and isinstance(classifier.network, GatedNetwork):
         blank = torch.zeros(DESCRIPTION_WIDTH)
         classifier.network.descriptions.copy_(torch.stack([descriptions.get(name, blank) for name in labels]))
-    fit(classifier.network, RoleSteps(classifier, tasks, dev, 128 if recipe.ours else 32), schedule)
+    # A small corpus on its own needs small batches, to get enough steps.
+    large = recipe.ours and (len(tasks) > 2 or len(tasks[0].examples) > _SMALL_CORPUS)
+    fit(
+        classifier.network,
+        RoleSteps(classifier, tasks, dev, 128 if large else 48 if recipe.ours else 32),
+        schedule,
+    )
     return classifier
 
 
@@ -140,7 +147,7 @@ def train(
     if recipe.pretrain != "mapped" or mapped.isdisjoint(roles):  # Then each corpus keeps to its own labels.
         mapped = set()
     labels = sorted({*gold.roles, *dev.roles, *mapped, *([] if others is None else [OTHER])})
-    drawn = max(_MIN_DRAWN, len(gold))
+    drawn = max(_MIN_DRAWN, len(gold) // 2)
     tasks = [
         Task(gold, labels),
         *(Task(each, labels if mapped else each.roles, drawn) for each in companions),
@@ -150,15 +157,19 @@ def train(
         tasks.append(Task(others.renamed(lambda _: unknown), labels, -(-len(gold) // 2)))
     start, descriptions = (helped.start, helped.descriptions) if helped else (None, {})
     classifier = _fitted(recipe, start, tasks, Task(dev, labels), schedule, descriptions)
-    # What only English has would be dead weight in the saved model.
     russian = [task.examples for task in tasks if not helped or task.examples is not helped.english]
-    seen = {
-        feature
-        for each in russian
-        for item in each.items
-        for feature in (*item.paper, *item.shape, *item.propbank)
-    }
-    features = [
-        f for f in classifier.config.features if f in seen or f.startswith(("english=", "function", "role="))
-    ]
-    return classifier.adapted(features, labels, sorted({*roles, *mapped.intersection(inventory().added)}))
+    return _for_russian(classifier, russian, labels, roles)
+
+
+def _for_russian(
+    classifier: Classifier, russian: Sequence[Examples], labels: Sequence[str], gold_roles: Sequence[str]
+) -> Classifier:
+    """The classifier with its roles named, and without the features and labels that only English can have."""
+    seen = {name for each in russian for item in each.items for name in item.features}
+    features = [name for name in classifier.config.features if name in seen or name.startswith(BILINGUAL)]
+    added = set(inventory().added).intersection(labels).difference(gold_roles)
+    directions = inventory().directions
+    if added.issuperset(role for (role,) in directions.values()):
+        deciding = {f"preposition={word}": role for word, (role,) in directions.items()}
+        classifier.config = replace(classifier.config, deciding=deciding)
+    return classifier.adapted(features, labels, sorted({*gold_roles, *added}))
