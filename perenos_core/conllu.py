@@ -12,10 +12,11 @@ from perenos_core.sentence import OtherRow, Sentence, Word
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 SUFFIXES = (".conllu", ".conllup")
+NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[^=]*=)?(.*)", re.IGNORECASE)
+OTHER_ID = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")
 
 _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
 _SENTENCE_COMMENT = re.compile(r"#\s*(sent_id|text)\s*=", re.IGNORECASE)
-_OTHER_ID = re.compile(r"[0-9]+[-.][0-9]+")
 _FIRST_ROW = re.compile(r"(1|1-[0-9]+|0\.1)((\t[^\t]*){9}|( +\S+){5} +([0-9]+|_) +\S+ +(_|[0-9]+:\S+) +\S)")
 _INDEX = re.compile(r"[0-9]{1,9}")
 _SNIFFED_LINES = 1_000
@@ -171,7 +172,7 @@ class _BlockReader:
         known = self.pick(cells)
         name, form, lemma, upos, xpos, feats, head, deprel, deps, misc = known
         if name != str(len(words) + 1) and "ID" in self.columns:
-            if _OTHER_ID.fullmatch(name):
+            if OTHER_ID.fullmatch(name):
                 sentence.other_rows.append(
                     OtherRow(len(words), dict(zip(COLUMNS, known, strict=True)) | extra)
                 )

@@ -11,6 +11,9 @@ from perenos.jobs.calibrate import Selection, calibrate, select_roles
 from perenos.jobs.convert import convert
 from perenos.jobs.corrections import Corrections, export_for_correction, import_corrections
 from perenos.jobs.project import project
+from perenos.layered.document import LayeredDocument
+from perenos.layered.files import read_layered
+from perenos.layered.json_file import write_layered
 from perenos.views.view import view
 from perenos_core.conllu import read_conllu
 from perenos_core.corpora import fetch, is_fetched, registry
@@ -45,6 +48,7 @@ __all__ = [
     "InputError",
     "Label",
     "Labelled",
+    "LayeredDocument",
     "Link",
     "LinkFile",
     "LinkScorer",
@@ -78,6 +82,7 @@ __all__ = [
     "read_conllu",
     "read_document",
     "read_documents",
+    "read_layered",
     "read_links",
     "read_roles",
     "registry",
@@ -96,6 +101,7 @@ __all__ = [
     "tokenise",
     "view",
     "write_document",
+    "write_layered",
     "write_roles",
     "write_tables",
 ]

@@ -28,11 +28,14 @@ def convert_command(
     words: Annotated[
         Path | None, typer.Option(help="The treebank that has a stand-off role file's words.")
     ] = None,
+    roles: Annotated[
+        Path | None, typer.Option(help="A role file over the trees' text. JSON then holds both layers.")
+    ] = None,
 ) -> None:
-    """Convert discourse trees between formats, or roles to .conllup."""
+    """Convert discourse trees between formats, roles to .conllup, or both to and from one JSON file."""
     from perenos.jobs.convert import convert
 
-    result = convert(source, target, to=to, binary=binary, lang=lang, words=words)
+    result = convert(source, target, to=to, binary=binary, lang=lang, words=words, roles=roles)
     for note in result.notes:
         print(note, file=sys.stderr)
     print(

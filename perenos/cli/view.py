@@ -10,7 +10,9 @@ from perenos.cli.app import app
 
 @app.command("view")
 def view_command(
-    file: Annotated[Path, typer.Argument(help="A role file, a tree file or a folder of trees.")],
+    file: Annotated[
+        Path, typer.Argument(help="A role file, a tree file, a folder of trees, or JSON of both.")
+    ],
     out: Annotated[
         Path | None, typer.Option(help="PAGE.html or PICTURE.svg. Default: a page beside FILE.")
     ] = None,
@@ -26,6 +28,9 @@ def view_command(
     links_target_first: Annotated[
         bool, typer.Option("--links-target-first", help="The links are j-i.")
     ] = False,
+    roles: Annotated[
+        Path | None, typer.Option(help="Trees: a role file over the same text, drawn under them.")
+    ] = None,
     edus: Annotated[
         str | None, typer.Option(help="Trees: the EDUs that a picture shows, such as 5-12.")
     ] = None,
@@ -47,7 +52,7 @@ def view_command(
         bool, typer.Option("--tokenized", help="Roles: a plain-text source is already tokenised.")
     ] = False,
 ) -> None:
-    """Draw roles or discourse trees as an offline page, or as an SVG picture."""
+    """Draw roles, discourse trees or both as an offline page, or as an SVG picture."""
     from perenos.views.view import view
 
     print(
@@ -59,6 +64,7 @@ def view_command(
             links=links,
             links_one_based=links_one_based,
             links_target_first=links_target_first,
+            roles=roles,
             edus=edus,
             sentence=sentence,
             partial=partial,

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from perenos.layered.document import LayeredDocument
+from perenos.layered.files import is_layered, named_sentences, read_layered
+from perenos.layered.json_file import write_layered
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, staged, suffix_of, uncompressed
 from rst.binary import binarise
@@ -14,6 +17,7 @@ from rst.formats import (
     SUFFIXES,
     read_documents,
     require_file_name,
+    source_files,
     tree_files,
     write_documents,
 )
@@ -21,6 +25,7 @@ from rst.formats.losses import losses
 from rst.tree import Document
 from rst.treebanks import load_treebank, named_split
 from srl.formats import has_roles, read_roles, write_roles
+from srl.roles import Labelled
 
 _ROLES = ".conllup"
 
@@ -41,19 +46,26 @@ def convert(
     binary: bool = False,
     lang: str | None = None,
     words: str | Path | None = None,
+    roles: str | Path | None = None,
 ) -> Conversion:
     """Convert a file, a folder or a treebank such as `rus.rrg:test`. A fault in any input writes nothing.
 
     With `to`, the target is a folder that gets a file for each document. `binary` binarises trees, `lang`
     tokenises for DISRPT's formats, and `words` holds the sentences of a stand-off role file.
+    With `roles`, a role file over the trees' text, JSON holds both layers. Other formats take one from it.
     """
     source, target = Path(source), Path(target)
     suffix, is_folder = _format(target, to)
     result, named = Conversion(), named_split(source)
-    inputs = [] if named else _inputs(source, suffix, result)
+    layered = roles is not None or is_layered(source)
+    inputs = source_files(source) if layered else [] if named else _inputs(source, suffix, result)
     with TemporaryDirectory() as scratch:
         outputs = _Outputs(Path(scratch), target, suffix if is_folder else None)
-        if suffix == _ROLES:
+        if layered:
+            both = read_layered(source, roles, words=words)
+            for group in [[each] for each in both] if is_folder else [both]:
+                result.notes += _write_layers(group, outputs, suffix, binary, lang)
+        elif suffix == _ROLES:
             if named or (len(inputs) > 1 and not is_folder):
                 raise InputError("only a file of roles converts to one .conllup file; name one", source)
             for path in inputs:
@@ -65,7 +77,7 @@ def convert(
             for batch in batches:
                 for documents in [[document] for document in batch] if is_folder else [batch]:
                     result.notes += _write(documents, outputs, binary, lang)
-        refuse_overwrite(outputs.files, [*inputs, Path(words) if words else None])
+        refuse_overwrite(outputs.files, [*inputs, *(Path(each) for each in (words, roles) if each)])
         for path, draft in outputs.files.items():
             with staged(path) as partial:
                 shutil.copyfile(draft, partial)
@@ -134,7 +146,25 @@ class _Outputs:
         return path, self.files[path]
 
 
-def _write(documents: Sequence[Document], outputs: _Outputs, binary: bool, lang: str | None) -> list[str]:
+def _write_layers(
+    documents: Sequence[LayeredDocument], outputs: _Outputs, suffix: str, binary: bool, lang: str | None
+) -> list[str]:
+    if suffix != _ROLES:
+        trees = [each.tree for each in documents]
+        return _write(trees, outputs, binary, lang, [each.sentences for each in documents])
+    path, draft = outputs.add(documents[0].name)
+    write_roles(draft, (labelled for each in documents for labelled in named_sentences(each)))
+    return [f"{path} does not hold: the trees"]
+
+
+def _write(
+    documents: Sequence[Document],
+    outputs: _Outputs,
+    binary: bool,
+    lang: str | None,
+    sentences: Sequence[Sequence[Labelled]] = (),
+) -> list[str]:
+    """`sentences` are each document's, where it has roles too."""
     path, draft = outputs.add(documents[0].name)
     if len(documents) > 1 and path.suffix.lower() not in COLLECTION_SUFFIXES:
         fault = f"{len(documents)} documents, and a {path.suffix} file holds one"
@@ -146,5 +176,8 @@ def _write(documents: Sequence[Document], outputs: _Outputs, binary: bool, lang:
             replace(d, roots=[binarise(root) for root in d.roots], secondary_edges=[], signals=[])
             for d in documents
         ]
-    lost += write_documents(documents, draft, lang)
+    if sentences and draft.suffix.lower() == ".json":
+        write_layered(draft, map(LayeredDocument, documents, sentences))
+    else:
+        lost += write_documents(documents, draft, lang) + ["the sentences and their roles"] * bool(sentences)
     return notes + ([f"{path} does not hold: {'; '.join(lost)}"] if lost else [])

@@ -143,21 +143,29 @@ def _draw_words(
 
 
 def draw_pair(
-    pair: ProjectedPair, gold: Labelled | None = None, differences: Sequence[Difference] = ()
+    pair: ProjectedPair,
+    gold: Labelled | None = None,
+    differences: Sequence[Difference] = (),
+    *,
+    units: Sequence[tuple[Span, str]] = (),
 ) -> Canvas:
-    """The source above, unless it has no words; the target below; and gold's roles under the target's."""
+    """The source above, unless it has no words; the target below; and gold's roles under the target's.
+
+    `units` are named runs of the target's words, which stand where a source would.
+    """
     canvas = Canvas()
     found = {(each.word, each.found): f"{each.kind}: {each.explanation}" for each in differences}
     wanted = {(each.word, each.wanted): each.kind for each in differences}
     above, below = _bars(pair.source, pair.source, {}), _bars(pair.target, pair.source, found)
     golden = _bars(gold, pair.source, wanted) if gold else []
+    named = [[_Bar(span, clip(name, LONGEST_WORD), "role unit", name)] for span, name in units]
     source, target = (
         [clip(form, LONGEST_WORD) for form in side.sentence.forms] for side in (pair.source, pair.target)
     )
     ends = [(link.source, link.target) for link in pair.links]
     upper, lower = place(
         _widths(source, above),
-        _widths(target, below + golden),
+        _widths(target, below + golden + named),
         ends,
         start=GUTTER if source or golden else 0,
         stride=900,
@@ -175,6 +183,7 @@ def draw_pair(
         if forms and (source or golden):
             canvas.add((0, GUTTER), (top,), "side", label(0, top + 16, side))
     _draw_roles(canvas, above, upper, source_top, -1)
+    _draw_roles(canvas, named, lower, 0, -1)
     edge = _draw_roles(canvas, below, lower, WORD_HEIGHT, 1)
     if golden:
         right = lower[-1].right

@@ -8,8 +8,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from filters.change import Change
+from perenos.layered.document import LayeredDocument
 from perenos.views.canvas import Canvas, clip
+from perenos.views.layered import role_sections
 from perenos.views.page import Entry, Summary, pack, write_page
+from perenos.views.role_differences import name_of, parts_of
 from perenos.views.tree_differences import overlapping_edus, scores
 from perenos.views.tree_picture import DOUBTFUL, Side, draw_trees, is_doubtful
 from perenos_core.table import Table
@@ -19,6 +22,8 @@ from rst.tree import SPAN, Document
 MAX_EDUS, MAX_CHARACTERS = 60_000, 4_000_000
 """The budget, over sources and targets. The first document is drawn whatever its size."""
 MAX_DOCUMENTS, MAX_LISTED = 1_000, 1_000
+MAX_SENTENCES, ROLES_COST = 1_000, 8
+"""Roles are drawn for so many sentences of a document, and its characters then count so many times."""
 
 
 def _changed_edus(document: Document | None, changes: Sequence[Change], side: str) -> dict[Change, int]:
@@ -70,6 +75,7 @@ def _entry(
     edu_links: Sequence[tuple[int, int]],
     changes: Sequence[Change],
     gold: Document | None,
+    layered: LayeredDocument | None,
 ) -> Entry:
     comparison = compare(gold, target) if gold else None
     pictures = facings(source, target, edu_links, changes, gold=gold, comparison=comparison)
@@ -79,13 +85,17 @@ def _entry(
     note += f", {n_doubtful:,} doubtful" if n_doubtful else ""
     remarks = [*target.repairs, *(["No EDU links were given."] if source and not edu_links else [])]
     edus = _changed_edus(source, changes, "source") | _changed_edus(target, changes, "target")
+    sections, undrawn = role_sections(layered, MAX_SENTENCES) if layered else ([], [])
+    predicates = [p for each in layered.sentences for p in each.predicates] if layered else []
+    relations = " ".join(sorted({node.relation for each in documents for node in each.walk()} - {SPAN}))
     packed = pack(
         "document.html.j2",
         name=name,
         note=note,
         scores=scores(comparison) if comparison else "",
         pictures={title: Markup(each.draw().svg(name, lazy=True)) for title, each in pictures.items()},
-        remarks=remarks,
+        remarks=remarks + undrawn,
+        sections=[(title, held, Markup(picture.svg(title))) for title, held, picture in sections],
         changes=[(change, edus.get(change)) for change in changes],
     )
     flags = {
@@ -99,7 +109,7 @@ def _entry(
         name,
         packed,
         text=" ".join(word for document in documents for word in document.text.split()),
-        labels=[" ".join(sorted({node.relation for each in documents for node in each.walk()} - {SPAN}))],
+        labels=[relations, *sorted({" ".join(map(name_of, parts_of(each))) for each in predicates})],
         flags=[flag for flag, raised in flags.items() if raised],
         filters=sorted({change.filter for change in changes}),
     )
@@ -113,6 +123,7 @@ class TreeReport:
         self._left_out: list[str] = []
         self._refused: list[tuple[str, str]] = []
         self._n_left_out = self._n_refused = self._n_edus = self._n_characters = 0
+        self._layered = False
 
     def add(
         self,
@@ -123,14 +134,20 @@ class TreeReport:
         edu_links: Sequence[tuple[int, int]] = (),
         changes: Sequence[Change] = (),
         gold: Document | None = None,
+        layered: LayeredDocument | None = None,
     ) -> None:
-        """Take one document. A link is a source EDU and a target EDU, from 0. Gold has the target's text."""
+        """Take one document. A link is a source EDU and a target EDU, from 0. Gold has the target's text.
+
+        `layered` is the target with its roles.
+        """
+        self._layered |= layered is not None
         documents = [source, target] if source else [target]
         n_edus = self._n_edus + sum(len(document.edus()) for document in documents)
-        n_characters = self._n_characters + sum(len(document.text) for document in documents)
+        size = sum(len(document.text) for document in documents)
+        n_characters = self._n_characters + size * (ROLES_COST if layered else 1)
         fits = n_edus <= MAX_EDUS and n_characters <= MAX_CHARACTERS and len(self._entries) < MAX_DOCUMENTS
         if fits or not self._entries:
-            self._entries.append(_entry(name, source, target, edu_links, changes, gold))
+            self._entries.append(_entry(name, source, target, edu_links, changes, gold, layered))
             self._n_edus, self._n_characters = n_edus, n_characters
             return
         self._n_left_out += 1
@@ -159,6 +176,7 @@ class TreeReport:
             self._entries,
             Summary(settings, counts, filters, tables),
             doubtful=DOUBTFUL,
+            layered=self._layered,
             left_out=self._left_out,
             n_left_out=self._n_left_out,
             refused=self._refused,

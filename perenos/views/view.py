@@ -1,10 +1,14 @@
 """Drawing a file of roles or trees."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from eval.links import LinkFile
+from perenos.layered.document import LayeredDocument
+from perenos.layered.files import is_layered, read_layered
 from perenos.views.role_files import RoleFiles
 from perenos.views.tree_files import TreeFiles
+from perenos.views.tree_report import TreeReport
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, suffix_of
 from rst.formats import SUFFIXES
@@ -25,6 +29,18 @@ def _links_beside(file: Path, trees: bool) -> Path | None:
     return beside if beside.is_file() else None
 
 
+def _write_layered(documents: Sequence[LayeredDocument], out: Path, settings: dict[str, object]) -> None:
+    report = TreeReport()
+    for each in documents:
+        report.add(each.name, None, each.tree, layered=each)
+    counts = {
+        "documents": len(documents),
+        "EDUs": sum(len(each.edus) for each in documents),
+        "predicates": sum(len(labelled.predicates) for each in documents for labelled in each.sentences),
+    }
+    report.write(out, settings=settings, counts=counts, filters={})
+
+
 def view(
     file: str | Path,
     out: str | Path | None = None,
@@ -34,6 +50,7 @@ def view(
     links: str | Path | None = None,
     links_one_based: bool = False,
     links_target_first: bool = False,
+    roles: str | Path | None = None,
     edus: str | None = None,
     sentence: int = 1,
     partial: bool | None = None,
@@ -44,13 +61,14 @@ def view(
 
     The default is a page beside `file`. With a `source`, `links` defaults to `links.txt` beside a role file
     and to `STEM.links.txt` beside a tree. `edus`, such as `"5-12"`, cuts a tree's picture to those EDUs.
+    Trees with `roles`, a role file over the same text, give a page of both layers, as their JSON does.
     The last four options are for roles: a page starts at `sentence` (from 1), and a picture shows that one.
     """
     file = Path(file)
-    gold, source, links, words = (
-        None if path is None else Path(path) for path in (gold, source, links, words)
+    gold, source, links, words, roles = (
+        None if path is None else Path(path) for path in (gold, source, links, words, roles)
     )
-    given = {"file": file, "source": source, "gold": gold, "links": links, "words": words}
+    given = {"file": file, "source": source, "gold": gold, "links": links, "words": words, "roles": roles}
     for path in given.values():
         if path and not path.exists():
             raise InputError("no such file or folder; check the path", path)
@@ -65,6 +83,13 @@ def view(
         raise InputError("links, but nothing to link to; add --source", links)
     refuse_overwrite([out], given.values())
     settings: dict[str, object] = {name: path.name for name, path in given.items() if path}
+    if roles or is_layered(file):
+        others = gold or source or edus or tokenized or sentence != 1 or partial is not None
+        if others or out.suffix.lower() == ".svg":
+            fault = "both layers make a page, with no option but --roles, --words and --out NAME.html"
+            raise InputError(f"{fault}; view the trees or the roles alone for the others", file)
+        _write_layered(read_layered(file, roles, words=words), out, settings)
+        return out
     trees = _holds_trees(file)
     if edus is not None and not (trees and out.suffix.lower() == ".svg"):
         raise InputError(

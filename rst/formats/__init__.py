@@ -8,7 +8,7 @@ from perenos_core.errors import InputError
 from perenos_core.files import suffix_of, uncompressed, unpacked_size
 from rst.formats.dis import read_dis, write_dis
 from rst.formats.disrpt import read_segments, write_segments
-from rst.formats.json_trees import is_json_trees, read_json, write_json
+from rst.formats.json_trees import names_format, read_json, write_json
 from rst.formats.rels import read_rels, write_rels
 from rst.formats.rs3 import read_rs3, write_rs3
 from rst.formats.rsd import read_rsd, write_rsd
@@ -49,7 +49,7 @@ def tree_files(folder: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[
     files = (path for path in files if suffix_of(path) in suffixes)
     # A compressed file that lies beside its unpacked copy is the same document.
     files = (path for path in files if uncompressed(path) == path or not uncompressed(path).exists())
-    return [path for path in files if suffix_of(path) != ".json" or is_json_trees(path)]
+    return [path for path in files if suffix_of(path) != ".json" or names_format(path)]
 
 
 def _suffix(path: Path, suffix: str) -> str:

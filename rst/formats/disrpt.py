@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from perenos_core.conllu import format_sentence, read_conllu
+from perenos_core.conllu import NEW_DOCUMENT, format_sentence, read_conllu
 from perenos_core.errors import InputError
 from perenos_core.files import uncompressed, write_whole
 from perenos_core.sentence import Sentence, Span, Word
@@ -15,7 +15,6 @@ from rst.formats.losses import losses
 from rst.tree import Document, Node
 
 _BEGINS = re.compile(r"(^|\|)(BeginSeg=Yes|Seg=B-seg)($|\|)", re.IGNORECASE)
-_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[^=]*=)?(.*)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?…。！？][\W_]{0,8}$")
 
 
@@ -49,7 +48,7 @@ def read_segmented(path: Path) -> list[Segmented]:
     """Read either year's marks. Multiword ranges and empty nodes are not words."""
     documents: list[Segmented] = []
     for sentence in read_conllu(path):
-        for match in filter(None, map(_NEW_DOCUMENT.match, sentence.comments)):
+        for match in filter(None, map(NEW_DOCUMENT.match, sentence.comments)):
             documents.append(Segmented(match[1].strip() or f"{uncompressed(path).stem}-{len(documents) + 1}"))
         if not documents:
             documents.append(Segmented(uncompressed(path).stem))

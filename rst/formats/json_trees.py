@@ -1,7 +1,8 @@
 """Our own JSON, which holds everything. Nodes are a flat list, so that any JSON reader takes any depth."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -84,21 +85,28 @@ def decode_document(data: dict[str, Any]) -> Document:
     return document
 
 
-def is_json_trees(path: Path) -> bool:
-    """Whether a JSON file is ours, and not, say, the record of a run."""
-    return f'"{FORMAT}"'.encode() in read_bytes(path)
+def names_format(path: Path, name: str = FORMAT) -> bool:
+    """Whether a JSON file is in one of our formats, and is not, say, the record of a run."""
+    return re.search(rf'"format"\s*:\s*"{name}"'.encode(), read_bytes(path)) is not None
 
 
 def read_json(path: Path) -> list[Document]:
+    return read_versioned(path, FORMAT, VERSION, decode_document)
+
+
+def read_versioned(path: Path, name: str, version: int, decode: Callable[[Any], _Value]) -> list[_Value]:
+    """The `documents` of a file of this format and version. `decode` raises whatever their faults cause."""
+    text = read_text(path)
     try:
-        data = json.loads(read_text(path))
-        if not isinstance(data, dict) or data.get("format") != FORMAT:
-            raise InputError(f"its format is not {FORMAT!r}; give JSON that `perenos convert` wrote", path)
-        if data["version"] != VERSION:
-            raise InputError(
-                f"version {data['version']!r}, and this Perenos reads {VERSION}; upgrade it", path
-            )
-        return [decode_document(item) for item in data["documents"]]
+        data = json.loads(text)
+        if (found := data.get("format") if isinstance(data, dict) else None) != name:
+            fault = f"its format is not {name!r}" + (f" but {str(found)[:40]!r}" if found else "")
+            raise InputError(f"{fault}; give trees alone, as `perenos convert` writes them")
+        if data["version"] != version:
+            raise InputError(f"version {data['version']!r}, and this Perenos reads {version}; upgrade it")
+        return [decode(item) for item in data["documents"]]
+    except InputError as error:
+        raise InputError(error.message, path) from None
     except json.JSONDecodeError as error:
         raise InputError(f"not JSON ({error.msg}); mend it there", path, error.lineno) from None
     except KeyError as error:

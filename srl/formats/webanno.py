@@ -13,6 +13,7 @@ from perenos_core.files import write_whole
 from perenos_core.sentence import Sentence, Span
 from perenos_core.table_files import plain
 from srl.formats.names import normalise_role
+from srl.formats.up2 import BAD_ROLE
 from srl.roles import Argument, Labelled, Predicate
 
 _TYPES = "de.tudarmstadt.ukp.dkpro.core.api.semantics.type"
@@ -23,7 +24,6 @@ _HEADER = f"{_FORMAT}.3\n#T_SP={_ARGUMENT}|\n#T_SP={_PREDICATE}|{_SLOTS}|{_ARGUM
 _ID = "#Sentence.id="
 _RESERVED = re.compile(r"[\\\[\]|_;*]|->")
 _NUMBERED = re.compile(r"(?<!\\)\[[0-9]+\]$")
-_BAD_ROLE = re.compile(r"\||:\s*[0-9]|^[V_]?$")
 
 
 def _shown(form: str) -> str:
@@ -178,7 +178,7 @@ def _predicate(word: int, row: _Row, spans: Mapping[str, Span]) -> Predicate:
     arguments = []
     for value, target in zip(roles, targets, strict=True):
         role = "" if value == "*" else normalise_role(_unescape(value))
-        if _BAD_ROLE.search(role):
+        if BAD_ROLE.search(role):
             raise InputError(f"{where} has a slot with the role {role[:40]!r}; name it as A0 or AM-TMP are")
         if (span := spans.get(_name(target, target))) is None:
             raise InputError(

@@ -114,7 +114,11 @@ function mount(article) {
   }
   tabs.forEach((tab, place) => (tab.onclick = () => open(place)));
   for (const button of article.querySelectorAll(".jump")) {
-    button.onclick = () => open(0)(button.dataset.edu, button.closest("tr").innerText.replace(/\s+/g, " "));
+    button.onclick = () => open(0)(button.dataset.edu, (button.closest("tr") ?? button).innerText.replace(/\s+/g, " "));
   }
+  article.ondblclick = (event) => {
+    const edu = event.target.closest(".edu")?.dataset.ends;
+    article.querySelector(`.sentence [data-edu="${edu}"]`)?.closest(".sentence").scrollIntoView();
+  };
   open(0);
 }

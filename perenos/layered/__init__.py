@@ -1,0 +1,1 @@
+"""Both layers together: a document with its roles and its tree."""

@@ -1,0 +1,101 @@
+"""Both layers in one JSON file: each document as the trees' JSON has it, with its `sentences` added."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from perenos.layered.document import LayeredDocument
+from perenos_core.conllu import OTHER_ID
+from perenos_core.errors import InputError
+from perenos_core.files import write_whole
+from perenos_core.sentence import ROOT, Span
+from rst.formats.json_trees import decode_document, encode_document, read_versioned
+from srl.formats.up2 import BAD_ROLE
+from srl.roles import Labelled, Predicate
+
+FORMAT, VERSION = "perenos-layered", 1
+
+
+def _encode(document: LayeredDocument) -> dict[str, object]:
+    sentences = [
+        {
+            "comments": each.sentence.comments,
+            "words": list(map(asdict, each.sentence.words)),
+            "offsets": offsets,
+            "other_rows": each.sentence.other_rows,
+            "predicates": list(map(asdict, each.predicates)),
+        }
+        for each, offsets in zip(document.sentences, document.offsets, strict=True)
+    ]
+    return encode_document(document.tree) | {"sentences": sentences}
+
+
+def write_layered(path: str | Path, documents: Iterable[LayeredDocument]) -> None:
+    """Write a JSON file that holds all of both layers, whole or not at all."""
+    if Path(path).suffix.lower() != ".json":
+        raise InputError("only JSON holds both layers; end the name in .json", path)
+    data = {"format": FORMAT, "version": VERSION, "documents": list(map(_encode, documents))}
+    with write_whole(Path(path)) as file:
+        print(json.dumps(data, ensure_ascii=False, default=float), file=file)
+
+
+@cache
+def _typed() -> TypeAdapter[list[Labelled]]:
+    return TypeAdapter(list[Labelled], config=ConfigDict(extra="forbid", strict=True))
+
+
+def _fits(predicate: Predicate, n_words: int) -> bool:
+    arguments = predicate.arguments
+    words = [predicate.word, *(each.head for each in arguments if each.head is not None)]
+    spans = [*(Span(word, word + 1) for word in words), *(each.span for each in arguments if each.span)]
+    confidences = [predicate.confidence, *(each.confidence for each in arguments)]
+    return (
+        predicate.roleset.strip() not in ("", "_")
+        and all(0 <= start < end <= n_words for start, end in spans)
+        and all(each.head is not None or each.span for each in arguments)
+        and not any(BAD_ROLE.search(each.role) for each in arguments)
+        and all(each is None or 0 <= each <= 1 for each in confidences)
+    )
+
+
+def _fault(labelled: Labelled) -> str | None:
+    """What a role file could not have said."""
+    sentence, places = labelled.sentence, [each.word for each in labelled.predicates]
+    n_words = len(sentence.words)
+    if wrong := next((each for each in labelled.predicates if not _fits(each, n_words)), None):
+        return f"a word, name or confidence out of range in its predicate {wrong.roleset[:40]!r}"
+    if places != sorted(set(places)):
+        return "predicates out of order, or two on one word"
+    if any(word.head is not None and not ROOT <= word.head < n_words for word in sentence.words):
+        return "a head outside it"
+    if not all(comment.startswith("#") for comment in sentence.comments):
+        return "a comment that does not start with #"
+    if not all(OTHER_ID.fullmatch(row.cells["ID"]) for row in sentence.other_rows):
+        return "one of other_rows with no ID such as 1-2 or 1.1"
+    return None
+
+
+def _decode(data: dict[str, Any]) -> LayeredDocument:
+    tree, rows = decode_document(data), []
+    for row in data["sentences"]:
+        row.pop("offsets", None)  # They are for other programs; the words and the text decide them.
+        rows.append({"predicates": row.pop("predicates"), "sentence": row})
+    try:
+        sentences = _typed().validate_json(json.dumps(rows, ensure_ascii=False).encode())
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(str(part) for part in first["loc"] if part != "sentence")
+        raise ValueError(f"sentences.{place[:80]} of {tree.name!r}: {first['msg']}") from None
+    for number, labelled in enumerate(sentences, 1):
+        if fault := _fault(labelled):
+            raise ValueError(f"sentence {number:,} of {tree.name!r} has {fault}")
+    return LayeredDocument(tree, sentences)
+
+
+def read_layered_json(path: Path) -> list[LayeredDocument]:
+    return read_versioned(path, FORMAT, VERSION, _decode)

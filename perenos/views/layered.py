@@ -1,0 +1,49 @@
+"""The roles of a document that has a tree too: each sentence under a row of its EDUs."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from perenos.layered.document import LayeredDocument
+from perenos.views.canvas import Canvas
+from perenos.views.role_picture import draw_pair, is_drawn
+from perenos_core.sentence import MAX_WORDS, Sentence, Span
+from projection.pair import ProjectedPair
+from rst.tree import SPAN
+from srl.roles import Labelled
+
+
+class Section(NamedTuple):
+    name: str
+    edus: list[int]
+    picture: Canvas
+
+
+def _edu_words(document: LayeredDocument, sentence: int) -> dict[int, Span]:
+    """The words that each EDU has in one sentence."""
+    found: dict[int, Span] = {}
+    for word in range(len(document.offsets[sentence])):
+        for edu in document.edus_of(sentence, Span(word, word + 1)):
+            found[edu] = Span(found[edu].start if edu in found else word, word + 1)
+    return found
+
+
+def _sections(document: LayeredDocument) -> Iterator[Section]:
+    for index, labelled in enumerate(document.sentences):
+        if is_drawn(pair := ProjectedPair(Labelled(Sentence([])), labelled)):
+            words, units = _edu_words(document, index), []
+            for edu, span in words.items():
+                relation = document.edus[edu].relation
+                units.append((span, f"EDU {edu + 1}" + ("" if relation == SPAN else f": {relation}")))
+            yield Section(f"Sentence {index + 1}", list(words), draw_pair(pair, units=units))
+
+
+def role_sections(document: LayeredDocument, limit: int) -> tuple[list[Section], list[str]]:
+    """Up to `limit` sentences as pictures, and a remark if any with words is left out."""
+    sections = list(islice(_sections(document), limit))
+    total = sum(bool(each.sentence.words) for each in document.sentences)
+    remark = (
+        f"Roles are drawn for {len(sections):,} of {total:,} sentences: the first {limit:,} of up to"
+        f" {MAX_WORDS:,} words. `perenos view ROLES --sentence N` draws later ones."
+    )
+    return sections, [remark] * (len(sections) < total)
