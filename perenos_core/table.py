@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from perenos_core.display import Displayed
+
 Cell = str | int | float | None
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Table(Displayed):
     """Rows of cells under named columns, with a note that says how to read them."""
 
     title: str

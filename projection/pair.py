@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from filters.change import Change
+from perenos_core.display import Displayed
 from perenos_core.sentence import MAX_WORDS, Sentence
 from projection.align.links import Link
 from srl.roles import Labelled
@@ -47,7 +48,7 @@ class Pair:
 
 
 @dataclass(slots=True)
-class ProjectedPair:
+class ProjectedPair(Displayed):
     """A source sentence, its translation with the roles it received, and how they got there."""
 
     source: Labelled

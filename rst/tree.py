@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple, Self, TypeVar
 
+from perenos_core.display import Displayed
 from perenos_core.sentence import Span
 
 SPAN = "span"
@@ -130,7 +131,7 @@ class Signal:
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Document:
+class Document(Displayed):
     """A text and the trees over it. EDUs have no space at either end, and only space lies between them."""
 
     name: str

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from perenos_core.display import Displayed
 from perenos_core.sentence import Sentence, Span
 
 Origin = Literal["projected", "relabelled", "both"]
@@ -67,7 +68,7 @@ class Predicate:
 
 
 @dataclass(slots=True)
-class Labelled:
+class Labelled(Displayed):
     """A sentence with its predicates, in word order and at most one a word."""
 
     sentence: Sentence

@@ -3,8 +3,17 @@
 import ast
 from pathlib import Path
 
+from perenos_core import display
 from perenos_core.processes import shorten_spinning
 
+
+def _draw(result: object, form: display.Form) -> str | None:
+    from perenos.views.notebook import draw
+
+    return draw(result, form)
+
+
+display.draw = _draw
 shorten_spinning()
 
 

@@ -11,6 +11,7 @@ from eval.role_errors import RoleError
 from eval.tree_tables import score_tables
 from eval.trees import Scores, score_trees
 from filters.change import Change
+from perenos.views.notebook import run_html
 from perenos.views.role_report import RoleReport
 from perenos.views.tree_report import TreeReport
 from perenos_core.errors import InputError
@@ -51,6 +52,9 @@ class RoleRun:
     """Scores against gold, if there was any."""
     scorer: RoleScorer | None = None
 
+    def _repr_html_(self) -> str:
+        return run_html(self.counts, self.changes, self.tables)
+
 
 @dataclass
 class TreeRun:
@@ -66,6 +70,10 @@ class TreeRun:
     scores: Scores | None = None
     tables: list[Table] = field(default_factory=list)
     seconds: float = 0.0
+
+    def _repr_html_(self) -> str:
+        skipped = [*self.refused.values(), *self.unpaired.values()]
+        return run_html(self.counts, self.changes, self.tables, skipped)
 
 
 @dataclass

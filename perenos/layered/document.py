@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from perenos_core.display import Displayed
 from perenos_core.errors import InputError
 from perenos_core.sentence import Sentence, Span
 from rst.offsets import solid
@@ -15,7 +16,7 @@ _REMEDY = "give roles and a tree over the same text"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LayeredDocument:
+class LayeredDocument(Displayed):
     """The sentences must spell the tree's text, but for white space. Words may cross EDUs' edges."""
 
     tree: Document

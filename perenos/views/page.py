@@ -63,10 +63,13 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
+def render(template: str, **values: object) -> str:
+    return _templates().get_template(template).render(values)
+
+
 def pack(template: str, **values: object) -> str:
     """Render a part of the page and compress it: pictures shrink sevenfold, and cost nothing until shown."""
-    rendered = _templates().get_template(template).render(values)
-    return base64.b64encode(gzip.compress(rendered.encode(), 6, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(render(template, **values).encode(), 6, mtime=0)).decode()
 
 
 def write_page(
@@ -89,6 +92,10 @@ def write_page(
         file.writelines(page.generate(values, index=index, flags=flags, summary=summary))
 
 
+def standalone_svg(canvas: Canvas, description: str) -> str:
+    return canvas.svg(description, _asset("picture.css"))
+
+
 def write_svg(path: Path, canvas: Canvas, description: str) -> None:
     with write_whole(path) as file:
-        file.write(canvas.svg(description, _asset("picture.css")) + "\n")
+        file.write(standalone_svg(canvas, description) + "\n")

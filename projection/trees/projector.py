@@ -54,6 +54,9 @@ class Projected(NamedTuple):
     """Source and target EDUs, from 0."""
     changes: list[Change]
 
+    def _repr_html_(self) -> str | None:
+        return self.tree._repr_html_()
+
 
 @dataclass
 class TreeProjector:
