@@ -136,7 +136,7 @@ class _BlockReader:
                 if not (sentence.words or sentence.other_rows):
                     sentence.line = number
                 self._add_row(sentence, line, number)
-        self._check_tree(sentence)
+        check_heads(sentence, self.path)
         return sentence
 
     def _add_comment(self, sentence: Sentence, line: str, number: int) -> None:
@@ -184,23 +184,25 @@ class _BlockReader:
         parent = None if head == "_" else int(head) - 1
         words.append(Word(form, lemma, upos, xpos, feats, parent, deprel, deps, misc, extra))
 
-    def _check_tree(self, sentence: Sentence) -> None:
-        heads = [word.head for word in sentence.words]
-        reached_from = [-1] * len(heads)
-        for first in range(len(heads)):
-            word = first
-            while reached_from[word] < 0:
-                reached_from[word] = first
-                head = heads[word]
-                if head is None or head < 0:
-                    break
-                if head >= len(heads):
-                    message = f"head {head + 1} in a sentence of {len(heads)} words; give a word's id, or 0"
-                    raise InputError(message, self.path, line_of(sentence, word))
-                if reached_from[head] == first:
-                    message = f"head {head + 1} of word {word + 1} closes a cycle; make the heads a tree"
-                    raise InputError(message, self.path, line_of(sentence, word))
-                word = head
+
+def check_heads(sentence: Sentence, path: Path | None = None) -> None:
+    """Refuse a head past the sentence's end, and a cycle."""
+    heads = [word.head for word in sentence.words]
+    reached_from = [-1] * len(heads)
+    for first in range(len(heads)):
+        word = first
+        while reached_from[word] < 0:
+            reached_from[word] = first
+            head = heads[word]
+            if head is None or head < 0:
+                break
+            if head >= len(heads):
+                message = f"head {head + 1} in a sentence of {len(heads)} words; give a word's id, or 0"
+                raise InputError(message, path, line_of(sentence, word))
+            if reached_from[head] == first:
+                message = f"head {head + 1} of word {word + 1} closes a cycle; make the heads a tree"
+                raise InputError(message, path, line_of(sentence, word))
+            word = head
 
 
 def format_header(columns: Sequence[str]) -> str:

@@ -40,13 +40,14 @@ def read_layered(
         if not (documents := read_layered_json(source)) or not all(each.edus for each in documents):
             raise InputError("no document, or one with no EDU; convert its trees and roles again", source)
         return documents
-    if roles is None and not (roles := source / _PROJECTED_ROLES).is_file():
+    path = source / _PROJECTED_ROLES if roles is None else Path(roles)
+    if roles is None and not path.is_file():
         raise InputError("trees without roles; name a role file over the same text as well", source)
-    pairs = _paired(read_documents(source), list(read_roles(roles, words=words)), Path(roles))
+    pairs = _paired(read_documents(source), list(read_roles(path, words=words)), path)
     try:
         return [LayeredDocument(tree, sentences) for tree, sentences in pairs]
     except InputError as error:
-        raise InputError(error.message, roles) from None
+        raise InputError(error.message, path) from None
 
 
 def _document_name(labelled: Labelled) -> str | None:

@@ -10,12 +10,12 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from perenos.layered.document import LayeredDocument
-from perenos_core.conllu import OTHER_ID
+from perenos_core.conllu import OTHER_ID, check_heads
 from perenos_core.errors import InputError
 from perenos_core.files import write_whole
 from perenos_core.sentence import ROOT, Span
 from rst.formats.json_trees import decode_document, encode_document, read_versioned
-from srl.formats.up2 import BAD_ROLE
+from srl.formats.up2 import BAD_ROLE, format_roles
 from srl.roles import Labelled, Predicate
 
 FORMAT, VERSION = "perenos-layered", 1
@@ -77,6 +77,13 @@ def _fault(labelled: Labelled) -> str | None:
         return "a comment that does not start with #"
     if not all(OTHER_ID.fullmatch(row.cells["ID"]) for row in sentence.other_rows):
         return "one of other_rows with no ID such as 1-2 or 1.1"
+    try:
+        check_heads(sentence)
+        text = format_roles(labelled, (name for word in sentence.words for name in word.extra))
+    except InputError as error:
+        return error.message.partition("; ")[0]
+    if "\0" in text:
+        return "the character U+0000"
     return None
 
 

@@ -15,8 +15,8 @@ _DEEPEST_INDENT = 100
 _TOKEN = re.compile(
     r"""\s*(?:
       \(\s*(?P<open>Root|Nucleus|Satellite)\b
-    | \(\s*(?:span\s+\d+\s+\d+|leaf\s+\d+|prom\s[\d\s]*)\s*\)
-    | \(\s*rel2par\s+(?P<relation>[^\n]+?)\)(?=\s*\()
+    | \(\s*(?:span\s+\d+\s+\d+|leaf\s+\d+|prom\s[\d\s]*+)\s*\)
+    | \(\s*rel2par\s++(?P<relation>[^\n]+?)\)(?=\s*\()
     | \(\s*text\s+_!(?P<text>.*?)_!\s*\)(?=[\s)]*(?:\(\s*(?:Root|Nucleus|Satellite)\s*\(|//|\Z))
     | (?P<close>\))
     | //[^\n]*

@@ -11,6 +11,8 @@ from perenos_core.files import read_bytes, read_text, write_whole
 from rst.tree import Document, Node, Relation, SecondaryEdge, Signal
 
 FORMAT, VERSION = "perenos-trees", 1
+_TOKENS = range(-1, 999_999_999)
+"""What rs4 can number. Its token 0 is read as -1."""
 _Value = TypeVar("_Value")
 
 
@@ -62,6 +64,8 @@ def decode_document(data: dict[str, Any]) -> Document:
     for row in data["nodes"]:
         node = Node(_as(int, row["start"]), _as(int, row["end"]), confidence=row.get("confidence"))
         node.relation, node.nucleus = _as(str, row["relation"]), _as(bool, row["nucleus"])
+        if not node.relation.strip() or "\0" in node.relation:
+            raise ValueError(f"node {len(nodes)} has the relation {node.relation!r}, which is no name")
         if row["parent"] is None:
             document.roots.append(node)
         else:
@@ -74,10 +78,12 @@ def decode_document(data: dict[str, Any]) -> Document:
         ends = _item(nodes, row["source"], "node"), _item(nodes, row["target"], "node")
         edges.append(SecondaryEdge(*ends, _as(str, row["relation"])))
     for name, subtypes in data.get("signal_types", {}).items():
-        document.signal_types[name] = [_as(str, subtype) for subtype in subtypes]
+        document.signal_types[_as(str, name)] = [_as(str, subtype) for subtype in subtypes]
     for row in data.get("signals", ()):
         source = _item(nodes, row["node"], "node") if "node" in row else _item(edges, row["edge"], "edge")
         tokens, status = tuple(_as(int, token) for token in row["tokens"]), _as(str, row.get("status") or "")
+        if not all(token in _TOKENS for token in tokens):
+            raise ValueError(f"a signal has the tokens {tokens}, which are not all indices")
         document.signals.append(
             Signal(source, _as(str, row["type"]), _as(str, row["subtype"]), tokens, status or None)
         )

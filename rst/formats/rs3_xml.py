@@ -69,10 +69,11 @@ def read_extras(root: etree._Element, path: Path) -> Extras:
         if comment.text and comment.text.startswith(_MARK):
             try:
                 extras = Extras(**json.loads(comment.text.removeprefix(_MARK)))
+                "".join(extras.texts.values()).encode()  # No file can hold half of a surrogate pair.
                 if (
                     extras.version == _VERSION
                     and not "".join(extras.gaps.values()).strip()
-                    and all(isinstance(text, str) for text in [*extras.texts.values(), *extras.nuclei])
+                    and all(isinstance(text, str) for text in extras.nuclei)
                     and all(0 <= value <= 1 for value in extras.confidence.values())
                 ):
                     return extras

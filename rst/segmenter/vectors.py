@@ -54,7 +54,7 @@ def read_vectors(path: Path, needed: Collection[str]) -> Vectors:
     for number, line in enumerate(read_lines(path), 1):
         # A word may hold a no-break space, at which `split` would cut.
         word, _, rest = line.replace("\t", " ").strip(" ").partition(" ")
-        if number == 1 and word.isdecimal() and rest.isdecimal():
+        if number == 1 and word.isdecimal() and rest.isdecimal() and len(rest) < 10:
             width = int(rest)
         elif word and (word := normalise(word)) not in found and (len(found) < KEPT_WORDS or word in wanted):
             found[word] = _numbers(rest, width, path, number)

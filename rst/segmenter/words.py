@@ -80,7 +80,11 @@ def _ranges(block: Sentence) -> Iterator[tuple[OtherRow, range, int]]:
     for number, row in enumerate(block.other_rows):
         _, dash, last = row.cells["ID"].partition("-")
         if dash:
-            yield row, range(row.before, int(last)), (block.line or 0) + row.before + number
+            yield (
+                row,
+                range(row.before, min(int(last), len(block.words))),
+                (block.line or 0) + row.before + number,
+            )
 
 
 def _blocks(path: Path) -> Iterator[tuple[Segmented, Words]]:

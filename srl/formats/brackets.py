@@ -14,9 +14,10 @@ from srl.roles import Argument, Labelled, Predicate
 
 _CELL = re.compile(r"(?:\(([^()*]+))?\*(?:[^()*]*(\)))?")
 _OPENING = re.compile(r"\s\((V|A(RG)?[0-5])\*(\S*\))?(\s|$)", re.IGNORECASE)
-_NUMBERED = re.compile(r"\s*\S+\s+[0-9]+\s+0\s+\S+\s+\S+\s+\S*\*\S*\s+\S+\s+\S+")
+_NUMBERED = re.compile(r"\s*\S+\s+[0-9]+\s+0\s+\S+\s+\S+\s+[^\s*]*\*\S*\s+\S+\s+\S+")
 _TREE = re.compile(r"(\([^()*]+)*\*\)*")
 _BARE_SENSE = re.compile(r"[0-9]+|XX|LV")
+_COMMENT = re.compile(r"#(begin|end) document")
 _MASKED = "[WORD]"
 _SNIFFED_LINES = 1_000
 
@@ -32,8 +33,8 @@ def is_brackets(path: Path) -> bool:
 def read_brackets(path: Path) -> Iterator[Labelled]:
     """Stream a bracket file. Where it holds no words, every form is `_`."""
     for start, lines in read_blocks(path):
-        comments = [line for line in lines if re.match(r"#(begin|end) document", line)]
-        numbered = [(number, line) for number, line in enumerate(lines, start) if line not in comments]
+        comments = [line for line in lines if _COMMENT.match(line)]
+        numbered = [(number, line) for number, line in enumerate(lines, start) if not _COMMENT.match(line)]
         if not numbered:
             continue
         first, rows = numbered[0][0], [line.split() for _, line in numbered]

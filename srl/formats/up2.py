@@ -14,7 +14,7 @@ from srl.heads import place_heads
 from srl.roles import Argument, Labelled, Predicate
 
 ROLE_COLUMNS = ("UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS")
-ITEM = re.compile(r"([^|]+?)\s*:\s*([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?")
+ITEM = re.compile(r"([^|]*?[^|\s])\s*:\s*([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?")
 BAD_ROLE = re.compile(r"\||:\s*[0-9]|^[V_]?$")
 """Finds a role's name that these columns could not hold."""
 
