@@ -106,7 +106,9 @@ class Classifier:
     def chances(self, examples: Examples, roles: Sequence[str], *, closed: bool) -> np.ndarray:
         """(n_examples, n_roles). With `closed`, each argument is taken to have one of these roles."""
         batches = zip(
-            self.feature_ids(examples.items).split(_BATCH), examples.vectors.split(_BATCH), strict=True
+            torch.split(self.feature_ids(examples.items), _BATCH),
+            torch.split(examples.vectors, _BATCH),
+            strict=True,
         )
         scores = torch.cat([self.network(features, vectors.float()) for features, vectors in batches])
         columns = [self.config.labels.index(role) for role in roles]

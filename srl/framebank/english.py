@@ -102,7 +102,7 @@ def clause_of(annotation: AnnotationSet) -> AnnotationSet:
         text=f"{text[0].upper()}{text[1:]} .",
         tags=f"{tags} PUN",
         target=annotation.target - start,
-        elements=[(name, a - start, b - start, *rest) for name, a, b, *rest in annotation.elements],  # type: ignore[misc]
+        elements=[(name, a - start, b - start, gf, pt) for name, a, b, gf, pt in annotation.elements],
     )
 
 

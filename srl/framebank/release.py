@@ -113,7 +113,7 @@ def _propositions(core: Path, non_core: Path | None, skipped: Skipped) -> dict[s
             owners[0].arguments.append((role_name(role), words, False))
         else:
             skipped["non-core rows that are no circumstance of one predicate"] += 1
-    by_example = defaultdict(list)
+    by_example: dict[str, list[_Proposition]] = defaultdict(list)
     for (example, _), propositions in found.items():
         by_example[example] += propositions.values()
     return by_example

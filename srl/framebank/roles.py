@@ -39,9 +39,9 @@ def _inverted(table: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
 @cache
 def inventory() -> Inventory:
     tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return Inventory(
-        **tables | {name: _inverted(tables[name]) for name in ("elements", "slots", "directions")}
-    )
+    for name in ("elements", "slots", "directions"):
+        tables[name] = _inverted(tables[name])
+    return Inventory(**tables)
 
 
 def inherited_roles(

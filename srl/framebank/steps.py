@@ -76,5 +76,5 @@ class RoleSteps:
                 norm.train().momentum = 1.0
             self._log_chances(model, torch.linspace(0, self._starts[-1] - 1, _NORM_SAMPLE).long())
             model.eval()
-        rows = torch.arange(self._starts[-1], len(self._vectors)).split(_NORM_SAMPLE)
+        rows = torch.split(torch.arange(self._starts[-1], len(self._vectors)), _NORM_SAMPLE)
         return 100 * float(torch.cat([self._log_chances(model, part) for part in rows]).exp().mean())
