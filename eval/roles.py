@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from pathlib import Path
 
-from eval.significance import INTERVAL, as_json, estimate, signed
+from eval.significance import INTERVAL, Estimate, as_json, estimate, signed
 from perenos_core.conllu import line_of
 from perenos_core.counts import Tally
 from perenos_core.errors import InputError
@@ -154,9 +154,9 @@ def role_tables(scorer: RoleScorer, against: RoleScorer | None = None) -> list[T
 def role_json(scorer: RoleScorer, against: RoleScorer | None = None) -> dict[str, object]:
     """Every score and count, with the summary's intervals."""
     units = _units([scorer] if against is None else [scorer, against])
-    own, other = (
-        each
-        and {name: row._asdict() for name, row in estimate(_measures(each, units), each.sentences).items()}
-        for each in (scorer, against)
-    )
-    return scorer.as_dict() | as_json(own or {}, other) | ({"against": against.as_dict()} if against else {})
+
+    def estimates(each: RoleScorer) -> dict[str, dict[str, Estimate]]:
+        return {name: row._asdict() for name, row in estimate(_measures(each, units), each.sentences).items()}
+
+    intervals = as_json(estimates(scorer), estimates(against) if against else None)
+    return scorer.as_dict() | intervals | ({"against": against.as_dict()} if against else {})

@@ -240,8 +240,6 @@ def refusal(reader, path):
 
 @pytest.mark.parametrize("name", READERS)
 def test_a_damaged_file_gives_a_result_or_a_clear_error(tmp_path, name):
-    if name == "joined.json":
-        pytest.skip("read_joined takes a lemma of any type, and ijson crashes on an integer of 5,000 digits")
     write_valid(tmp_path)
     path, (reader, _), rng = tmp_path / name, READERS[name], random.Random(name)
     assert refusal(reader, path) is None

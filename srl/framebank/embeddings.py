@@ -123,7 +123,7 @@ class Laser:
 
 def _vec_width(path: Path) -> int:
     header = next(read_lines(path), "").split()
-    if len(header) != 2 or not all(cell.isdecimal() for cell in header):
+    if len(header) != 2 or not all(cell.isdecimal() and len(cell) < 10 and int(cell) for cell in header):
         raise InputError("no header; a .vec file opens with its number of words and their width", path, 1)
     return int(header[1])
 
@@ -152,6 +152,7 @@ class Muse:
             if number > 1 and line.strip():
                 try:
                     vector = np.array(values.split(), np.float32).reshape(self.width)
+                    np.asarray_chkfinite(vector)
                 except ValueError:
                     message = f"{word[:40]!r} is not followed by {self.width} numbers; fetch the file again"
                     raise InputError(message, path, number) from None

@@ -1,18 +1,21 @@
 """LASER's 2018 encoder (Artetxe and Schwenk 2019): byte-pair pieces, a BiLSTM, and a maximum over time."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
 import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from perenos_core.errors import InputError
 from perenos_core.files import digest, read_lines
 from perenos_core.spelling import normalise
 
-WEIGHTS, CODES = "bilstm.93langs.2018-12-26.pt", "93langs.fcodes"
+WEIGHTS, CODES = "bilstm.93langs.safetensors", "93langs.fcodes"
 _END_OF_SENTENCE, _UNKNOWN = 2, 3
 _END_OF_WORD = "</w>"
 _MAX_CHARACTERS, _BATCH_WORDS = 100, 512
@@ -21,11 +24,12 @@ _MAX_CHARACTERS, _BATCH_WORDS = 100, 512
 class LaserEncoder:
     def __init__(self, folder: Path) -> None:
         if missing := [name for name in (WEIGHTS, CODES) if not (folder / name).is_file()]:
-            raise InputError(f"no {missing[0]} here; give the folder of LASER's 2018 model", folder)
+            raise InputError(f"no {missing[0]} here; convert LASER's 2018 model as the manual shows", folder)
         try:
-            # LASER comes in no other form. weights_only reads tensors and plain values, and runs no code.
-            stored = torch.load(folder / WEIGHTS, map_location="cpu", weights_only=True)
-            sizes, self._pieces = stored["params"], dict[str, int](stored["dictionary"])
+            # LASER is published as a pickle, which Perenos never opens.
+            with safe_open(folder / WEIGHTS, "pt") as file:
+                sizes, pieces = (json.loads(file.metadata()[key]) for key in ("params", "dictionary"))
+            self._pieces = dict[str, int](pieces)
             self._table = nn.Embedding(sizes["num_embeddings"], sizes["embed_dim"])
             self._lstm = nn.LSTM(
                 sizes["embed_dim"],
@@ -34,9 +38,11 @@ class LaserEncoder:
                 batch_first=True,
                 bidirectional=sizes["bidirectional"],
             )
-            nn.ModuleDict({"embed_tokens": self._table, "lstm": self._lstm}).load_state_dict(stored["model"])
-        except Exception as error:  # torch.load's faults share no base class.
-            message = f"not LASER's LSTM weights ({type(error).__name__}); fetch the file again"
+            nn.ModuleDict({"embed_tokens": self._table, "lstm": self._lstm}).load_state_dict(
+                load_file(folder / WEIGHTS)
+            )
+        except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
+            message = f"not LASER's LSTM weights ({type(error).__name__}); convert them again"
             raise InputError(message, folder / WEIGHTS) from error
         self.digest = digest(folder / WEIGHTS)
         self.width: int = sizes["hidden_size"] * (1 + self._lstm.bidirectional)

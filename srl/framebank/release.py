@@ -34,11 +34,19 @@ def _examples(path: Path) -> Iterator[tuple[Any, Any]]:
         opening = file.read(4_096)
         file.seek(len(codecs.BOM_UTF8) if opening.startswith(codecs.BOM_UTF8) else 0)
         is_list = opening.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"[")
-        yield from ijson.items(file, "item") if is_list else ijson.kvitems(file, "")
+        read, prefix = (ijson.items, "item") if is_list else (ijson.kvitems, "")
+        # Without `use_float`, an integer of thousands of digits crashes ijson's C back end.
+        yield from read(file, prefix, use_float=True)
+
+
+def _cell(text: str) -> str:
+    if "\0" in text:
+        raise ValueError(f"the character U+0000 in {text[:20]!r}")
+    return " ".join(text.split()) or "_"
 
 
 def _joined_sentence(tokens: list[dict[str, Any]], skipped: Skipped) -> Labelled:
-    words = [Word(" ".join(token["form"].split()) or "_", token.get("lemma") or "_") for token in tokens]
+    words = [Word(_cell(token["form"]), _cell(token.get("lemma") or "")) for token in tokens]
     found: dict[int, list[Argument]] = {
         number: []
         for number, token in enumerate(tokens)
@@ -128,7 +136,7 @@ def _sentence(markup: str) -> Sentence:
             words += [Word(text[start:end]) for start, end in tokenise(text, "ru")]
         elif form := " ".join(html.unescape(_TAG.sub("", match[1])).replace("`", "").split()):
             lemma = _LEMMA.search(match[1])
-            words.append(Word(form, lemma[1] if lemma and lemma[1] else "_"))
+            words.append(Word(form, _cell(lemma[1] if lemma else "")))
     return Sentence(words)
 
 

@@ -1,5 +1,8 @@
+import json
+
 import pytest
 import torch
+from safetensors.torch import save_file
 from torch import nn
 
 from perenos_core.encoder.model import Encoded, Encoder
@@ -44,13 +47,14 @@ def test_laser_splits_as_fastbpe_and_pools_its_lstm(tiny, tmp_path):
     sizes = {"num_embeddings": 8, "embed_dim": 4, "hidden_size": 3, "num_layers": 2, "bidirectional": True}
     model = nn.ModuleDict({"embed_tokens": nn.Embedding(8, 4), "lstm": nn.LSTM(4, 3, 2, bidirectional=True)})
     stored = {"params": sizes | {"padding_idx": 1}, "model": model.state_dict(), "dictionary": pieces}
-    torch.save(stored, tmp_path / WEIGHTS, _use_new_zipfile_serialization=False)
+    notes = {key: json.dumps(stored[key]) for key in ("params", "dictionary")}
+    save_file(stored["model"], tmp_path / WEIGHTS, notes)
     (tmp_path / CODES).write_text("с п 90\nп и 80\nе ж</w> 70\nи т</w> 60\n", "utf-8")
     assert LaserEncoder(tmp_path).split("Спит") == ["сп@@", "и@@", "т"]
     vectors = embed(load_embedding(f"laser:{tmp_path}", tiny, cached=False), SENTENCES, PLACES, "ru")
     for vector, ids in zip(vectors, [[4, 2], [4, 2], [5, 6, 7, 2]], strict=False):
         wanted = model["lstm"](model["embed_tokens"](torch.tensor(ids)))[0].amax(0)
         assert torch.allclose(vector.float(), wanted, atol=1e-3)
-    torch.save({"params": tmp_path}, tmp_path / WEIGHTS)  # An object, which only full unpickling would build.
-    with pytest.raises(InputError, match="UnpicklingError"):
+    torch.save(stored, tmp_path / WEIGHTS)
+    with pytest.raises(InputError, match="convert them again"):
         LaserEncoder(tmp_path)
