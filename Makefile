@@ -1,17 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test lint pytest
 
 demo: .venv/installed
 	$(BIN)/perenos project --source data/en.txt --target data/ru.txt --gold data/ru.gold.conllup --out out/roles
 	$(BIN)/perenos project --source data/trees/en --target data/trees/ru --gold data/trees/gold --out out/trees
 
 test: .venv/installed-dev
+	$(MAKE) --jobs=2 --no-print-directory lint pytest
+
+lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+pytest:
 	$(BIN)/pytest -q
 
 .venv/installed: pyproject.toml constraints.txt

@@ -101,53 +101,52 @@ def _measures(scorer: RoleScorer, units: list[Unit]) -> dict[str, Tally]:
     return measures | {"Predicates": scorer.tallies["predicates"], "Senses": scorer.tallies["senses"]}
 
 
-def _rows(
-    systems: list[dict[str, Tally]], n_sentences: int, recall_only: str | None = None
-) -> list[list[Cell]]:
+def _tables(
+    title: str,
+    first: str,
+    systems: list[dict[str, Tally]],
+    n_sentences: int,
+    recall_only: str | None = None,
+    note: str = "",
+) -> list[Table]:
+    """One system's scores with their interval; or two systems' scores, and then their intervals apart."""
     names = dict.fromkeys(name for system in systems for name in system)
-    estimates = [
-        estimate({name: system.get(name, Tally()) for name in names}, n_sentences) for system in systems
-    ]
-    rows = []
+    estimates = [estimate({name: each.get(name, Tally()) for name in names}, n_sentences) for each in systems]
+    rows, tests = [], []
     for name in names:
         row: list[Cell] = [name, systems[0].get(name, Tally()).total.gold]
+        for each in estimates:
+            values = [score.value for score in each[name]]
+            row += [None, values[1], None] if name == recall_only else values
         leads = [each[name].recall if name == recall_only else each[name].f1 for each in estimates]
-        for (precision, recall, f1), lead in zip((each[name] for each in estimates), leads, strict=True):
-            row += (
-                [None, recall.value, None]
-                if name == recall_only
-                else [precision.value, recall.value, f1.value]
-            )
-            row.append(lead.interval_cell())
-        rows.append(row + ((leads[0] - leads[1]).difference_cells() if len(leads) > 1 else []))
-    return rows
+        gain, *test = (leads[0] - leads[-1]).difference_cells()
+        rows.append([*row, gain if len(leads) > 1 else leads[0].interval_cell()])
+        tests.append([name, *(lead.interval_cell() for lead in leads), *test])
+    columns = [first, "Gold", "P", "R", "F1"]
+    if len(systems) == 1:
+        return [Table(title, [*columns, INTERVAL], rows, note)]
+    return [
+        Table(title, [*columns, "vs P", "vs R", "vs F1", "Gain"], rows, note),
+        Table(f"{title}: {INTERVAL}s", [first, "F1", "vs F1", "Gain", "p"], tests),
+    ]
 
 
 def role_tables(scorer: RoleScorer, against: RoleScorer | None = None) -> list[Table]:
     """The summary, core arguments first, then each role. `against` adds a second system."""
     scorers = [scorer] if against is None else [scorer, against]
     units, n_sentences = _units(scorers), scorer.sentences
-    columns = ["Gold", "P", "R", "F1", INTERVAL]
-    columns += ["vs P", "vs R", "vs F1", INTERVAL, "Gain", INTERVAL, "p"] if against else []
-    # Partial gold cannot say that a predicate is wrong, so precision would always be 100.
-    summary = _rows(
-        [_measures(each, units) for each in scorers], n_sentences, "Predicates" if scorer.partial else None
-    )
     note = "Intervals are of F1, or of recall where it stands alone.\n"
-    note += "vs: the second system. Gain: ours less that one's, with a paired two-sided test.\n" * bool(
-        against
+    note += "vs: the second system. Gain: F1 less vs F1, with a paired test.\n" * bool(against)
+    # Partial gold cannot say that a predicate is wrong, so precision would always be 100.
+    recall_only, summary = (
+        "Predicates" if scorer.partial else None,
+        [_measures(each, units) for each in scorers],
     )
-    tables = [
-        Table(
-            f"Roles in {n_sentences:,} sentences",
-            ["Measure", *columns],
-            summary,
-            note + protocol_note(scorer),
-        )
-    ]
+    title = f"Roles in {n_sentences:,} sentences"
+    tables = _tables(title, "Measure", summary, n_sentences, recall_only, note + protocol_note(scorer))
     for unit in units:
-        rows = _rows([each.role_tallies(unit) for each in scorers], n_sentences)
-        tables.append(Table(f"{unit.capitalize()} by role", ["Role", *columns], rows))
+        by_role = [each.role_tallies(unit) for each in scorers]
+        tables += _tables(f"{unit.capitalize()} by role", "Role", by_role, n_sentences)
     return tables
 
 
