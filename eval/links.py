@@ -212,5 +212,5 @@ def link_table(scorer: LinkScorer, against: LinkScorer | None = None) -> Table:
 
 
 def link_json(scorer: LinkScorer, against: LinkScorer | None = None) -> dict[str, object]:
-    intervals = as_json({"links": _estimates(scorer)}, against and {"links": _estimates(against)})
+    intervals = as_json({"links": _estimates(scorer)}, {"links": _estimates(against)} if against else None)
     return scorer.as_dict() | intervals | ({"against": against.as_dict()} if against else {})

@@ -124,7 +124,7 @@ def trained(run: Run) -> Parser:
         schedule = replace(SCHEDULE, epochs=budget.epochs, seed=budget.seed)
         variant, start = (
             replace(run.variant, width=budget.width, members=budget.members),
-            run.start and trained(run.start),
+            trained(run.start) if run.start else None,
         )
         parser, score = train(sources, encoder, SIZES[budget.size][1], variant, schedule, start=start)
         save(parser, run.folder, Card([name for name, _ in run.train], "", {"development": score}, ""))

@@ -55,7 +55,9 @@ class Estimates(NamedTuple):
 
 def share(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
     """Percentages. A resample with nothing to score has no value."""
-    return np.divide(100 * parts, wholes, out=np.full(len(parts), np.nan), where=wholes > 0)
+    shares = np.full(len(parts), np.nan)
+    np.divide(100 * parts, wholes, out=shares, where=wholes > 0)
+    return shares
 
 
 def _sums(tallies: Sequence[Tally], n_items: int) -> np.ndarray:

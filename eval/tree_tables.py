@@ -68,13 +68,15 @@ def score_tables(scores: Scores, other: Scores | None = None) -> list[Table]:
     notes = [signed(scores.signature), *_notes(scores), *(_notes(other, "Other: ") if other else ())]
     title = f"{len(scores.by_document):,} document{'s' * (len(scores.by_document) != 1)}"
     tables = [
-        _count_table(title, "Measure", scores.by_document, other and other.by_document, "\n".join(notes))
+        _count_table(
+            title, "Measure", scores.by_document, other.by_document if other else None, "\n".join(notes)
+        )
     ]
     if scores.by_genre:
         tables.append(_genre_table(scores, other))
     if scores.by_relation:
         note = f"`{UNKNOWN}` counts as a wrong relation." if UNKNOWN in scores.by_relation else ""
-        theirs = other and other.relations_by_document
+        theirs = other.relations_by_document if other else None
         tables.append(
             _count_table("Full by relation", "Relation", scores.relations_by_document, theirs, note)
         )
@@ -86,5 +88,5 @@ def tree_json(scores: Scores, other: Scores | None = None) -> dict[str, object]:
         found = estimate(_tallies(each.by_document), len(each.by_document))
         return {name: row._asdict() for name, row in found.items()}
 
-    intervals = as_json(estimates(scores), other and estimates(other))
+    intervals = as_json(estimates(scores), estimates(other) if other else None)
     return scores.as_dict() | intervals | ({"against": other.as_dict()} if other else {})

@@ -44,16 +44,17 @@ def _score_roles(
     gold: Path, predicted: Path, against: Path | None = None, partial: bool | None = None
 ) -> list[Table]:
     scorer = score_roles(gold, predicted, partial=partial)
-    return role_tables(scorer, against and score_roles(gold, against, partial=scorer.partial))
+    return role_tables(scorer, score_roles(gold, against, partial=scorer.partial) if against else None)
 
 
 def _score_trees(gold: str, predicted: Path, against: Path | None = None, key: Key = "span") -> list[Table]:
     scores = score_trees(gold, predicted, key=key)
-    return score_tables(scores, against and score_trees(gold, against, key=key, inventory=scores.inventory))
+    other = score_trees(gold, against, key=key, inventory=scores.inventory) if against else None
+    return score_tables(scores, other)
 
 
 def _score_links(gold: Path, predicted: Path, against: Path | None = None) -> list[Table]:
-    return [link_table(score_links(gold, predicted), against and score_links(gold, against))]
+    return [link_table(score_links(gold, predicted), score_links(gold, against) if against else None)]
 
 
 def _aligners(
