@@ -61,7 +61,8 @@ def test_roles_against_another_system_as_latex_and_json(cli, sample, tmp_path):
     assert record["differences"]["Core heads"]["f1"]["p"] < 0.01
     assert record["differences"]["Core heads, unlabelled"]["f1"]["p"] == 1
     text = (tmp_path / "t.tex").read_text()
-    assert r"Core heads & {[}100.0, 100.0{]}" in text and r"95\% interval" in text and "bootstrap:1000" in text
+    assert r"Core heads & {[}100.0, 100.0{]}" in text
+    assert r"95\% interval" in text and "bootstrap:1000" in text
 
 
 def test_link_intervals_hold_their_scores(cli, tmp_path):
