@@ -5,20 +5,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_text, refuse_overwrite, suffix_of, uncompressed
+from perenos_core.files import refuse_overwrite, suffix_of
 from perenos_core.progress import log, task
 from perenos_core.word_ends import visible
 from rst.formats import (
     LINKS_SUFFIX,
     SEGMENT_SUFFIXES,
-    SUFFIXES,
     TREE_SUFFIXES,
-    read_documents,
+    read_any_format,
     require_file_name,
     source_files,
     write_document,
 )
-from rst.formats.disrpt import read_segmented
 from rst.parser.model import Parser, require_parsable
 from rst.tree import Document
 
@@ -34,21 +32,10 @@ def input_files(source: Path) -> list[Path]:
     return [path for path in files if suffix_of(path) == ".txt"] or files
 
 
-def _read(path: Path, edus: bool) -> list[Document]:
-    suffix = suffix_of(path)
-    if suffix in SEGMENT_SUFFIXES and not edus:
-        return [words.document() for words in read_segmented(path) if words.forms]
-    return (
-        read_documents(path)
-        if suffix in SUFFIXES
-        else [Document.of_lines(uncompressed(path).stem, read_text(path))]
-    )
-
-
 def read_inputs(source: str | Path, edus: bool = False) -> Iterator[Document]:
     """The documents of a file or folder that have text. In plain text, each line counts as an EDU."""
     for path in input_files(Path(source)):
-        yield from filter(_has_text, _read(path, edus))
+        yield from filter(_has_text, read_any_format(path, needs_edus=edus))
 
 
 def _has_text(document: Document) -> bool:
@@ -60,7 +47,7 @@ def _check(files: Sequence[Path], edus: bool) -> tuple[list[str], list[str], int
     names: dict[str, tuple[str, Path]] = {}
     empty, size = [], 0
     for path in files:
-        for document in _read(path, edus):
+        for document in read_any_format(path, needs_edus=edus):
             if not _has_text(document):
                 empty.append(document.name)
                 continue

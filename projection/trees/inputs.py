@@ -7,20 +7,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_text, suffix_of, uncompressed
+from perenos_core.files import suffix_of, uncompressed
 from rst.formats import (
     COLLECTION_SUFFIXES,
     LINKS_SUFFIX,
     SEGMENT_SUFFIXES,
-    SUFFIXES,
     TREE_SUFFIXES,
     pairing_key,
+    read_any_format,
     read_documents,
     require_file_name,
     source_files,
     tree_files,
 )
-from rst.formats.disrpt import read_segmented
 from rst.offsets import require_same_text
 from rst.tree import Document
 from rst.treebanks import load_treebank, named_split
@@ -38,15 +37,6 @@ class _Place(NamedTuple):
     name: str
     path: Path
     number: int
-
-
-def _read(path: Path, *, needs_edus: bool) -> list[Document]:
-    """A file's documents. Plain text is one document with an EDU a line."""
-    if suffix_of(path) in SEGMENT_SUFFIXES and not needs_edus:
-        return [words.document() for words in read_segmented(path) if words.forms]
-    if suffix_of(path) in SUFFIXES:
-        return read_documents(path)
-    return [Document.of_lines(uncompressed(path).stem, read_text(path))]
 
 
 def holds_plain_documents(source: Path) -> bool:
@@ -74,7 +64,7 @@ def _target_files(target: Path, sources: Collection[Path], keys: Collection[str]
 
 class Inputs:
     def __init__(self, source: Path, target: Path, *, edus: bool, gold: str | Path | None) -> None:
-        self._edus, self._read = edus, lru_cache(maxsize=2)(partial(_read, needs_edus=edus))
+        self._edus, self._read = edus, lru_cache(maxsize=2)(partial(read_any_format, needs_edus=edus))
         self.plain = holds_plain_documents(source)
         source_paths = _source_files(source, plain=self.plain)
         sources = self._places(source_paths)

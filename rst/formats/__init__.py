@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from perenos_core.errors import InputError
-from perenos_core.files import suffix_of, uncompressed, unpacked_size
+from perenos_core.files import read_text, suffix_of, uncompressed, unpacked_size
 from rst.formats.dis import read_dis, write_dis
-from rst.formats.disrpt import read_segments, write_segments
+from rst.formats.disrpt import read_segmented, read_segments, write_segments
 from rst.formats.json_trees import names_format, read_json, write_json
 from rst.formats.rels import read_rels, write_rels
 from rst.formats.rs3 import read_rs3, write_rs3
@@ -85,6 +85,15 @@ def read_documents(source: str | Path) -> list[Document]:
             raise InputError("a document has no EDU with text; give a segmented one", path)
         documents += found
     return documents
+
+
+def read_any_format(path: Path, *, needs_edus: bool) -> list[Document]:
+    """A file's documents. Plain text is one document with an EDU a line."""
+    if suffix_of(path) in SEGMENT_SUFFIXES and not needs_edus:
+        return [words.document() for words in read_segmented(path) if words.forms]
+    if suffix_of(path) in SUFFIXES:
+        return read_documents(path)
+    return [Document.of_lines(uncompressed(path).stem, read_text(path))]
 
 
 def read_document(source: str | Path) -> Document:

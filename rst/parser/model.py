@@ -8,6 +8,7 @@ from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError, ResourceError
 from perenos_core.model_files import Card, ModelFile
+from rst.parser.classes import parse_label
 from rst.parser.config import SIZES, Config
 from rst.parser.decoding import Decoding
 from rst.parser.inputs import read_all
@@ -89,7 +90,7 @@ class Parser:
             cuts = [text.cuts for text in texts] if edus else decoding.cuts()
             leaves = [
                 _given(text) if edus else decoding.leaves(number, text, cuts[number])
-                for number, (document, text) in enumerate(zip(chunk, texts, strict=True))
+                for number, text in enumerate(texts)
             ]
             for document, name, root in zip(chunk, names, decoding.trees(cuts, leaves), strict=True):
                 yield Document(document.name, document.text, [root], self._relations(name))
@@ -105,8 +106,8 @@ class Parser:
 
     def _relations(self, inventory: str) -> list[Relation]:
         """The whole inventory, so that an editor offers every relation."""
-        parts = (name.rpartition("_") for name in self.network.config.classes[inventory])
-        return sorted({Relation(relation, nuclearity == "NN") for relation, _, nuclearity in parts})
+        labels = map(parse_label, self.network.config.classes[inventory])
+        return sorted({Relation(label.relation, label.nuclearity == "NN") for label in labels})
 
     def _decodings(
         self, documents: Iterable[Document | str], inventory: str | None, *, edus: bool
