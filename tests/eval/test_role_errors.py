@@ -65,7 +65,7 @@ def test_a_planted_fault_is_found_by_its_rule(fault, expected):
 
 
 def test_every_rule_is_in_the_manual(sample):
-    page = (sample.parent / "docs/errors.md").read_text("utf-8")
+    page = (sample.parent / "docs/reference/errors.md").read_text("utf-8")
     assert [rule for rule in Rule if f"| {rule.cause} | {rule.sign}" not in page] == []
 
 
