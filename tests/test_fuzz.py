@@ -262,7 +262,7 @@ def test_a_damaged_file_gives_a_result_or_a_clear_error(tmp_path, name):
         ("layered.json", '"lemma": "идти"', '"lemma": "a\\tb"', "a tab or line break"),
         ("layered.json", '"lemma": "идти"', '"lemma": "\\u0000"', "U+0000"),
         ("layered.json", '"head": -1', '"head": 0', "closes a cycle"),
-        ("words.vec", "2 3\n", f"2 {'9' * 5_000}\n", "is not numbers of a vector"),
+        ("words.vec", "2 3\n", f"2 {'9' * 5_000}\n", "is not followed by numbers"),
         ("words.tok", "1-2\t", "1-99\t", None),
     ],
     ids=lambda value: str(value)[:20],

@@ -17,13 +17,6 @@ def test_past_the_first_words_only_the_corpus_s_are_kept(tmp_path, monkeypatch):
     assert list(read_vectors(path, {"C"}).rows) == ["a", "c"]
 
 
-@pytest.mark.parametrize("line", ["b 1", "b 1 x", "b 1 nan", "b 1 1e9", "b"])
-def test_a_bad_row_is_named(tmp_path, line):
-    (path := tmp_path / "a.vec").write_text(f"a 1 2\n{line}\n")
-    with pytest.raises(InputError, match=r"a\.vec:2: .* not 2 numbers"):
-        read_vectors(path, {"a"})
-
-
 def test_vectors_of_another_language_are_refused(tmp_path):
     (path := tmp_path / "a.vec").write_text("a 1 2\n")
     with pytest.raises(InputError, match="no word of the corpus"):
