@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from filters.wordlists import WordLists
 from perenos_core.errors import InputError
+from perenos_core.progress import log
 
 Rule = TypeVar("Rule", bound=Callable[..., Any])
 
@@ -42,11 +44,27 @@ class Registry(Generic[Rule]):
 
     def select(self, chosen: str, without: Iterable[str], lists: Iterable[str]) -> list[Filter[Rule]]:
         """`chosen` is `none`, or sets and filters with commas between. `lists` are the word lists at hand."""
-        wanted, unwanted, available = self._expand([chosen]), self._expand(without), set(lists)
-        return [f for f in self.filters if f.name in wanted - unwanted and available.issuperset(f.lists)]
+        available = set(lists)
+        return [each for each in self._asked_for(chosen, without) if available.issuperset(each.lists)]
+
+    def announce(self, chosen: str, without: Sequence[str], lists: WordLists) -> list[Filter[Rule]]:
+        """As `select`, once a run: it logs the doubtful lists, and the filters that lack theirs."""
+        asked = self._asked_for(chosen, without)
+        needed = sorted({name for each in asked for name in each.lists})
+        for doubt in filter(None, map(lists.doubt, needed)):
+            log.warning("Word lists: %s.", doubt)
+        running = self.select(chosen, without, lists)
+        if idle := [each.name for each in asked if each not in running]:
+            lacking = ", ".join(f"{name}.txt" for name in needed if name not in lists)
+            log.info("Without %s in --word-lists, these filters are off: %s.", lacking, ", ".join(idle))
+        return running
+
+    def _asked_for(self, chosen: str, without: Iterable[str]) -> list[Filter[Rule]]:
+        names = self._expand([chosen]) - self._expand(without)
+        return [each for each in self.filters if each.name in names]
 
     def _expand(self, names: Iterable[str]) -> set[str]:
-        groups = {"none": set[str]()} | {f.name: {f.name} for f in self.filters}
+        groups = {"none": set[str]()} | {each.name: {each.name} for each in self.filters}
         for member in self.filters:
             for group in member.sets:
                 groups.setdefault(group, set()).add(member.name)

@@ -1,10 +1,12 @@
 """Printing results."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from perenos_core.display import spell_controls
 from perenos_core.files import refuse_overwrite
 from perenos_core.table import Table, format_cell
 from perenos_core.table_files import write_tables
@@ -12,23 +14,28 @@ from perenos_core.table_files import write_tables
 _NOTE_WIDTH = 80
 
 
+def one_line(text: str) -> str:
+    """Users' text as the terminal should get it: it neither breaks the line nor gives the terminal orders."""
+    return re.sub("[\t\n\r\u2028\u2029]+", " ", spell_controls(text))
+
+
 def print_table(table: Table) -> None:
     """Print a table as plain aligned text. No cell is cut or wrapped, however narrow the terminal."""
     from rich.cells import cell_len
 
-    rows = [list(table.columns), *([format_cell(cell) for cell in row] for row in table.rows)]
+    rows = [[one_line(format_cell(cell)) for cell in row] for row in (table.columns, *table.rows)]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["-" * width for width in widths])
     flush_right = [table.is_numeric(column) for column in range(len(widths))]
     if table.title:
-        print(table.title)
+        print(one_line(table.title))
     for row in rows:
         cells = []
         for text, width, right in zip(row, widths, flush_right, strict=True):
             padding = " " * (width - cell_len(text))
             cells.append(padding + text if right else text + padding)
         print("  ".join(cells).rstrip())
-    for paragraph in table.note.splitlines():
+    for paragraph in spell_controls(table.note).splitlines():
         print(textwrap.fill(paragraph, _NOTE_WIDTH, break_long_words=False, break_on_hyphens=False))
     print()
 
@@ -49,4 +56,5 @@ def show_scores(
 
 def print_json(value: object) -> None:
     """Print a result for another program to read."""
-    print(json.dumps(value, ensure_ascii=False, indent=2))
+    # A control character can stand only inside a string, where JSON reads its spelling back.
+    print(spell_controls(json.dumps(value, ensure_ascii=False, indent=2)))

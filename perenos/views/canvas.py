@@ -1,17 +1,17 @@
 """SVG shapes and the measuring of text. Every user's string enters a picture through `escape`."""
 
 import html
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from perenos_core.display import spell_controls
+
 MARGIN = 14
 STRIP_WIDTH, WIDE_GROUPS = 2_000, 16
 """Shapes are kept in strips by where they start. Those too wide for that share a strip with a few others."""
 
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _EMS = (
     dict.fromkeys(" !',./:;I[\\]fijlt|’‘", 0.29)
     | dict.fromkeys('"()*-`r{}гт“”', 0.42)
@@ -21,13 +21,8 @@ _EMS = (
 )
 
 
-def visible(text: str) -> str:
-    """Spell out the characters that XML cannot hold."""
-    return _UNWRITABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-
-
 def escape(text: str) -> str:
-    return html.escape(visible(text))
+    return html.escape(spell_controls(text))
 
 
 def clip(text: str, length: int) -> str:
@@ -44,7 +39,7 @@ def _ems(character: str) -> float:
 
 @lru_cache(maxsize=20_000)
 def _word_ems(word: str) -> float:
-    return sum(map(_ems, visible(word)))
+    return sum(map(_ems, spell_controls(word)))
 
 
 def text_width(text: str, size: float) -> float:

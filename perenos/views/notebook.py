@@ -1,10 +1,15 @@
 """Results in a notebook's cell: the pages' own pictures, with no script, and bounded in size."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
+from pathlib import Path
 
 from markupsafe import Markup
 
+from eval.links import LinkScorer, link_table
+from eval.roles import role_tables
+from eval.tree_tables import score_tables
+from eval.trees import Scores
 from filters.change import Change
 from perenos.layered.document import LayeredDocument
 from perenos.views.canvas import Canvas
@@ -15,12 +20,13 @@ from perenos.views.tree_excerpt import draw_excerpt
 from perenos.views.tree_picture import Side
 from perenos_core.display import Form
 from perenos_core.sentence import MAX_WORDS, Sentence
-from perenos_core.table import Table
+from perenos_core.table import Cell, Table
 from projection.pair import ProjectedPair
 from rst.tree import Document
+from srl.metrics import RoleScorer
 from srl.roles import Labelled
 
-MAX_EDUS, MAX_SENTENCES, MAX_SKIPPED = 300, 20, 20
+MAX_EDUS, MAX_SENTENCES, MAX_LISTED = 300, 20, 20
 
 
 @dataclass
@@ -61,10 +67,40 @@ def _layered(document: LayeredDocument) -> _Cell:
     return cell
 
 
+def _record(result: object) -> _Cell:
+    """A job's small result, a row for each field or counted thing. Lists are given by their first items."""
+    names = [each.name for each in fields(result)] if is_dataclass(result) else getattr(result, "_fields", ())
+    rows: list[list[Cell]] = []
+    for name in names:
+        value, title = getattr(result, name), name.removeprefix("n_").replace("_", " ")
+        if isinstance(value, Mapping):
+            rows += [[key, _figure(each)] for key, each in value.items()]
+        elif not isinstance(value, list):
+            rows.append([title, _figure(value)])
+        elif all(isinstance(each, str | Path) for each in value):
+            listed = [*map(str, value[:MAX_LISTED])]
+            listed += [f"and {len(value) - MAX_LISTED:,} more"] if len(value) > MAX_LISTED else []
+            rows += [["" if place else title, each] for place, each in enumerate(listed)]
+        else:
+            rows.append([title, _figure(len(value))])
+    return _Cell(tables=[Table(type(result).__name__, ["", ""], rows)])
+
+
+def _figure(value: object) -> str:
+    """A table would round a threshold to one decimal."""
+    return f"{value:.4g}" if isinstance(value, float) else f"{value:,}" if type(value) is int else str(value)
+
+
 def _cell(result: object) -> _Cell:
     match result:
         case Table():
             return _Cell(tables=[result])
+        case RoleScorer():
+            return _Cell(tables=role_tables(result))
+        case LinkScorer():
+            return _Cell(tables=[link_table(result)])
+        case Scores():
+            return _Cell(tables=score_tables(result))
         case Labelled():
             return _pair(ProjectedPair(Labelled(Sentence([])), result))
         case ProjectedPair():
@@ -73,14 +109,22 @@ def _cell(result: object) -> _Cell:
             return _tree(result)
         case LayeredDocument():
             return _layered(result)
-    raise TypeError(f"no picture of a {type(result).__name__}")
+    return _record(result)
+
+
+def _list_html(results: list[object]) -> str:
+    cells = [_cell(each) for each in results[:MAX_LISTED]]
+    cells.append(_Cell(remarks=[f"A list of {len(results):,}, of which {len(cells)} are shown."]))
+    return "".join(cell.html() for cell in cells[: len(results) or 1])
 
 
 def draw(result: object, form: Form) -> str | None:
     """SVG is for front ends that show no HTML, and only where one picture is the whole result."""
-    cell = _cell(result)
     if form == "html":
-        return cell.html()
+        return _list_html(result) if isinstance(result, list) else _cell(result).html()
+    if not isinstance(result, Labelled | ProjectedPair | Document):
+        return None
+    cell = _cell(result)
     if len(cell.pictures) != 1 or cell.remarks:
         return None
     title, canvas = cell.pictures[0]
@@ -99,7 +143,7 @@ def run_html(
         Table("Changes", ["Filter", "Count"], [row for row in changes.items() if row[1]]),
         *scores,
     ]
-    remarks = [f"Skipped {reason}" for reason in skipped[:MAX_SKIPPED]]
-    if len(skipped) > MAX_SKIPPED:
-        remarks.append(f"Skipped {len(skipped) - MAX_SKIPPED:,} more documents; rejected.tsv names them.")
+    remarks = [f"Skipped {reason}" for reason in skipped[:MAX_LISTED]]
+    if len(skipped) > MAX_LISTED:
+        remarks.append(f"Skipped {len(skipped) - MAX_LISTED:,} more documents; rejected.tsv names them.")
     return _Cell(tables=[table for table in tables if table.rows], remarks=remarks).html()

@@ -11,7 +11,8 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from perenos.views.canvas import Canvas, visible
+from perenos.views.canvas import Canvas
+from perenos_core.display import spell_controls
 from perenos_core.files import write_whole
 from perenos_core.table import Table, format_cell
 
@@ -44,7 +45,7 @@ def _asset(name: str) -> str:
 
 
 def _shown(value: object) -> object:
-    return value if isinstance(value, Markup) else visible(str(value))
+    return value if isinstance(value, Markup) else spell_controls(str(value))
 
 
 @cache
@@ -77,9 +78,9 @@ def write_page(
 ) -> None:
     index = [
         {
-            "name": visible(entry.name),
-            "text": visible(entry.text),
-            "labels": [visible(label) for label in entry.labels],
+            "name": spell_controls(entry.name),
+            "text": spell_controls(entry.text),
+            "labels": [spell_controls(label) for label in entry.labels],
             "flags": entry.flags,
             "filters": entry.filters,
             "packed": entry.packed,
