@@ -20,6 +20,7 @@ from perenos_core.progress import log
 GRAPH_VERSION = 2
 _MICROSOFT = "com.microsoft"
 _GELU_FLOOR = 0.171
+_SLOWER_WHEN_FUSED = ["SkipLayerNormFusion", "BiasGeluFusion"]
 _PROBE = (
     "Это короткий пробный текст , and it is in two languages . They said that 12 cats ( or so ) were here !"
 )
@@ -154,7 +155,9 @@ class Int8Layers:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every batch shape.
         onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            path, options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER_WHEN_FUSED
+        )
 
     def __call__(self, embeddings: torch.Tensor, layers: Sequence[int]) -> list[torch.Tensor]:
         outputs = self._session.run([f"layer{layer}" for layer in layers], {"embeddings": embeddings.numpy()})
