@@ -26,10 +26,11 @@ ENGLISH_ABBREVIATIONS = ENGLISH_TITLES | frozenset(
 )
 _BOUND_PREFIXES = "e|non|pre|anti|mid|re|post|co|pro|multi|ex|sub|semi|neo|un|de|inter|intra|micro|socio"
 _ADDRESS = r"""
-    (?:https?://|ftp://|www\.)[^<>"«»]*[\w/=\#]
+    (?:https?://|ftp://|www\.)[^\s<>"«»]*[\w/=\#]
   | (?<![\w.+-])\w[\w.+-]{0,63}@\w+(?:[.-]\w+)+
 """
-_ADDRESSES = re.compile(_ADDRESS, re.IGNORECASE | re.VERBOSE)
+ADDRESSES = re.compile(_ADDRESS, re.IGNORECASE | re.VERBOSE)
+"""Web and e-mail addresses."""
 _CLITIC = r"(?:n't|'(?:s|m|d|ll|re|ve))\b"
 _ENGLISH = re.compile(
     rf"""{_ADDRESS}
@@ -101,7 +102,7 @@ def russian_ends(run: str) -> Iterator[int]:
         yield len(run)
         return
     # razdel cuts where the alphabet changes and joins symbols to words, so it is shown only the shape.
-    shape = _ADDRESSES.sub(_as_word, run)
+    shape = ADDRESSES.sub(_as_word, run)
     shape = _SYMBOL.sub("#", _WORD.sub(_as_word, shape))
     for start in range(0, len(shape), _MAX_SHAPE):
         yield from _razdel_lengths(shape[start : start + _MAX_SHAPE])

@@ -1,22 +1,22 @@
-"""A document as the models see it: words and sentences that do not depend on its spaces or line breaks."""
+"""A document as the models see it: the same words and sentences, whether it is tokenised or not."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from perenos_core.sentence import Span
 from perenos_core.spelling import is_punctuation
 from perenos_core.tokens import split_sentences
-from perenos_core.word_ends import visible
+from perenos_core.word_ends import ADDRESSES, visible
 
 # Tokenisers disagree on hyphens, numbers and abbreviations, but none cuts finer than this.
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
 # English treebanks also cut inside these words, so their halves are put together again.
 _FUSED = r"[a-z]+ ?n(?= ?['’] ?t\b)|(?:(?:gon|wan) ?na|(?:got|out) ?ta|can ?not|(?:lem|gim) ?me|dun ?no)\b"
 _WORD = re.compile(rf"(?i:{_FUSED})|\d+|[^\W\d_{_HAN}]+|\.(?:\s?\.)+|-(?:\s?-)+|``|''|\S")
-_OTHER_STOPS = frozenset("。！？؟")
+_STOPS, _OTHER_STOPS = frozenset(".?!"), frozenset("。！？؟")
 _OPENING, _CLOSING = frozenset("([{«„“¿¡"), frozenset([*".,;:!?)]}»”", "..."])
 _CYRILLIC, _LATIN = re.compile("[а-яА-Я]"), re.compile("[a-zA-Z]")
 MAX_SENTENCE_WORDS = 150
@@ -71,11 +71,7 @@ def read_words(text: str, lang: str, cuts: Sequence[int] = ()) -> Text:
             firsts.append(len(spans))
             spans += found
     words = [_form(text[start:end]) for start, end in spans]
-    offsets = [0, *accumulate(len(word) + 1 for word in words)]
-    edges = [bisect_left(offsets, sentence.start) for sentence in split_sentences(" ".join(words), lang)]
-    stops = (at for at in range(1, len(words)) if words[at - 1] in _OTHER_STOPS and words[at] not in _CLOSING)
-    edges = sorted({*edges, *stops})
-    sentences = [part for pair in pairwise([*edges, len(words)]) for part in _parts(words, *pair)]
+    sentences = _sentences(words, _unbroken(text, spans, words), lang)
     return Text(text, words, [start for start, _ in spans], sentences, firsts)
 
 
@@ -83,13 +79,44 @@ def _form(piece: str) -> str:
     return "..." if piece == "…" else "".join(piece.split())
 
 
-def _parts(words: Sequence[str], start: int, end: int) -> Iterator[Span]:
+def _unbroken(text: str, spans: Sequence[tuple[int, int]], words: Sequence[str]) -> set[int]:
+    """The words that go on with a number, address or name: no sentence ends in `5.50`, `a.txt` or `Ph.D.`"""
+    inside = {at for match in ADDRESSES.finditer(text) for at in range(match.start() + 1, match.end())}
+    found = set()
+    for at in range(1, len(words)):
+        if spans[at - 1][1] < spans[at][0]:
+            continue
+        if spans[at][0] in inside:
+            found.add(at)
+        elif words[at - 1] in _STOPS and words[at][0].isalnum():
+            # In `left.Then` a space was forgotten.
+            is_initial = len(words[at]) == 1 and text.startswith(".", spans[at][1])
+            if is_initial or not visible(words[at])[0].istitle():
+                found.add(at)
+            if words[at][0].isdigit() and at > 1 and spans[at - 2][1] == spans[at - 1][0]:
+                found.add(at - 1)
+    return found
+
+
+def _sentences(words: Sequence[str], unbroken: Container[int], lang: str) -> list[Span]:
+    """The rules see a space before every word but the unbroken ones, whatever spaces the text has."""
+    spelt = [word if at + 1 in unbroken else word + " " for at, word in enumerate(words)]
+    offsets = [0, *accumulate(map(len, spelt))]
+    edges = {bisect_left(offsets, sentence.start) for sentence in split_sentences("".join(spelt), lang)}
+    edges |= {
+        at for at in range(1, len(words)) if words[at - 1] in _OTHER_STOPS and words[at] not in _CLOSING
+    }
+    wholes = pairwise([*sorted(edges), len(words)])
+    return [part for start, end in wholes for part in _parts(words, unbroken, start, end)]
+
+
+def _parts(words: Sequence[str], unbroken: Container[int], start: int, end: int) -> Iterator[Span]:
+    """A long sentence in parts, which end after punctuation where they can."""
     while end - start > MAX_SENTENCE_WORDS:
-        limit = start + MAX_SENTENCE_WORDS * 2 // 3
-        cuts = (
-            at for at in range(limit, start + MAX_SENTENCE_WORDS // 3, -1) if is_punctuation(words[at - 1])
-        )
-        yield Span(start, start := next(cuts, limit))
+        places = range(start + MAX_SENTENCE_WORDS * 2 // 3, start + MAX_SENTENCE_WORDS // 3, -1)
+        cut = max(places, key=lambda at: (at not in unbroken, is_punctuation(words[at - 1])))
+        yield Span(start, cut)
+        start = cut
     yield Span(start, end)
 
 

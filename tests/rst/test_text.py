@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,6 +10,27 @@ def test_spaces_and_line_breaks_change_neither_words_nor_sentences():
     spaced = read_words('Кто - то сказал : " Дай 3 , 5 кг , т . е . всё . . . " И ушёл', "ru")
     assert (ordinary.words, ordinary.sentences) == (spaced.words, spaced.sentences)
     assert len(ordinary.sentences) == 2
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentences"),
+    [
+        ("en", ["It cost $5.50. ", "Nobody paid .25 of it in 1990. ", "300 people left."]),
+        ("en", ["Get v2.10.3 from 10.0.0.1 or http://a.example/B.Html?Q=1. ", "Ask Ann.Lee@a.example."]),
+        ("en", ["1.2. J.R. Lee has a Ph.D. in ASP.NET. ", "He left.", "Then it rained."]),
+        ("ru", ["А.П.Чехов приехал 12.05.1890 в 7.30. ", "Он устал.", "Пото\u0301м уснул.", "В доме тихо."]),
+        ("ru", ["открой файл отчёт.txt на сайт.рф. ", "там всё."]),
+    ],
+)
+def test_no_sentence_ends_inside_a_number_address_or_name(lang, sentences):
+    text = read_words("".join(sentences), lang)
+    found = [text.text[slice(*text.characters(*sentence))] for sentence in text.sentences]
+    assert found == [sentence.strip() for sentence in sentences]
+
+
+def test_a_long_sentence_is_not_parted_inside_a_number():
+    text = read_words("и 5.50 " * 200, "ru")
+    assert {text.words[start] for start, _ in text.sentences} <= {"и", "5"}
 
 
 def test_stress_marks_and_soft_hyphens_stay_in_their_words():
