@@ -2,13 +2,14 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from perenos_core.corpora import fetch
-from perenos_core.files import read_lines
+from perenos_core.errors import InputError
+from perenos_core.files import read_lines, write_whole
 from perenos_core.spelling import fold
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -54,6 +55,10 @@ def ntrex_documents() -> dict[str, list[RawPair]]:
     return documents
 
 
+def _ntrex_pairs() -> list[RawPair]:
+    return [pair for document in ntrex_documents().values() for pair in document]
+
+
 def opus_pairs() -> Iterator[RawPair]:
     """Every pair of the OPUS-MT test sets, repeats and held-out sentences included."""
     root = fetch("opus-testsets")
@@ -64,8 +69,7 @@ def opus_pairs() -> Iterator[RawPair]:
 
 
 def _held_out_texts(opus: list[RawPair]) -> Iterator[str]:
-    ntrex = [pair for document in ntrex_documents().values() for pair in document]
-    for pair in [*ntrex, *wmt22_pairs(), *(pair for pair in opus if pair.origin == "newstest2019")]:
+    for pair in [*_ntrex_pairs(), *wmt22_pairs(), *(pair for pair in opus if pair.origin == "newstest2019")]:
         yield from (pair.english, pair.russian)
     for split in ("dev", "test"):
         for line in read_lines(fetch("xl-wa") / f"data/ru/{split}.tsv"):
@@ -90,3 +94,29 @@ def training_pairs() -> Iterator[RawPair]:
     pairs = list(distinct.values())
     random.Random(0).shuffle(pairs)
     return iter(pairs)
+
+
+_READERS: dict[str, Callable[[], Iterable[RawPair]]] = {
+    "ntrex": _ntrex_pairs,
+    "wmt22": wmt22_pairs,
+    "opus-testsets": opus_pairs,
+}
+
+
+def write_pairs(name: str, out: str | Path) -> int:
+    """Fetch a corpus of raw pairs, write it as `en.txt` and `ru.txt` in the folder `out`, and count them."""
+    if name.lower() not in _READERS:
+        raise InputError(f"{name!r} is no corpus of raw pairs; choose from {', '.join(_READERS)}")
+    pairs = list(_READERS[name.lower()]())
+    sides = {
+        Path(out, "en.txt"): [pair.english for pair in pairs],
+        Path(out, "ru.txt"): [pair.russian for pair in pairs],
+    }
+    # A user's own corpus is likely to have these very names.
+    for path, lines in sides.items():
+        if path.exists() and list(read_lines(path)) != lines:
+            raise InputError("this file holds another text; choose another --out", path)
+    for path, lines in sides.items():
+        with write_whole(path) as file:
+            file.writelines(f"{line}\n" for line in lines)
+    return len(pairs)

@@ -19,6 +19,7 @@ from perenos_core.conllu import read_conllu
 from perenos_core.corpora import fetch, is_fetched, registry
 from perenos_core.counts import Counts
 from perenos_core.errors import InputError, PerenosError, ResourceError
+from perenos_core.parallel_corpora import write_pairs
 from perenos_core.progress import show_progress
 from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.syntax import load_syntax
@@ -102,6 +103,7 @@ __all__ = [
     "view",
     "write_document",
     "write_layered",
+    "write_pairs",
     "write_roles",
     "write_tables",
 ]

@@ -1,5 +1,6 @@
-"""`perenos data list|fetch|stats`."""
+"""`perenos data list|fetch|pairs|stats`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,6 +27,19 @@ def fetch_corpora(names: Annotated[list[str], typer.Argument(help=_NAMES)]) -> N
 
     for entry in [corpus_of(name) for name in names]:
         print(f"{entry.name} ({entry.licence}): {fetch(entry.name)}")
+
+
+@data_app.command("pairs")
+def pairs(
+    name: Annotated[str, typer.Argument(help="ntrex, wmt22 or opus-testsets.")],
+    out: Annotated[Path, typer.Option(help="The folder for en.txt and ru.txt.")],
+) -> None:
+    """Fetch raw English-Russian text, and write it as two files to project."""
+    from perenos_core.corpora import corpus
+    from perenos_core.parallel_corpora import write_pairs
+
+    count = write_pairs(name, out)
+    print(f"Wrote {out / 'en.txt'} and {out / 'ru.txt'}: {count:,} pairs. Licence: {corpus(name).licence}.")
 
 
 @data_app.command("stats")

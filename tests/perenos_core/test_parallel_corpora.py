@@ -38,3 +38,14 @@ def test_training_leaves_out_repeats_and_whatever_shares_a_side_with_a_test_set(
     pairs = list(training_pairs())
     assert sorted(pairs) == sorted(kept)
     assert pairs == list(training_pairs()) != kept
+
+
+def test_a_corpus_is_written_as_two_files_and_never_over_another_text(mirror, cli, tmp_path):
+    for _ in range(2):
+        assert "1,997 pairs" in cli("data", "pairs", "NTREX", "--out", tmp_path).stdout
+    pairs = list(zip(read_lines(tmp_path / "en.txt"), read_lines(tmp_path / "ru.txt"), strict=True))
+    assert pairs == [pair[:2] for document in ntrex_documents().values() for pair in document]
+    (tmp_path / "en.txt").unlink()
+    assert "ru.txt: this file holds another text" in cli("data", "pairs", "wmt22", "--out", tmp_path).stderr
+    assert not (tmp_path / "en.txt").exists()
+    assert "choose from ntrex" in cli("data", "pairs", "pcc", "--out", tmp_path).stderr
