@@ -1,7 +1,6 @@
 """The registry of public corpora, and fetching them into the cache."""
 
 import hashlib
-import logging
 import os
 import re
 import shutil
@@ -18,12 +17,12 @@ from filelock import FileLock
 
 from perenos_core import files
 from perenos_core.errors import InputError, ResourceError
+from perenos_core.progress import log
 
 MAX_UNPACKED_BYTES = 500_000_000
 # Licences and read-me files are kept beside the data, outside the digest.
 _NOTICE = re.compile(r"(LICENSE|README)[^/\\:]*")
 _GLOB = {"*": r"[^/\\:]*", "**": r"[^\\:]*", "{": "(?:", ",": "|", "}": ")"}
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -79,10 +78,16 @@ def fetch(name: str) -> Path:
     """The root of a corpus's repository in the cache, fetched and verified if it is not there yet."""
     entry = corpus(name)
     if not entry.folder.is_dir():
-        entry.folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(entry.folder.with_name(f".{entry.name}.lock")):
-            if not entry.folder.is_dir():
-                _install(entry)
+        try:
+            entry.folder.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(entry.folder.with_name(f".{entry.name}.lock")):
+                if not entry.folder.is_dir():
+                    _install(entry)
+        except OSError as error:
+            raise ResourceError(
+                f"cannot put {entry.name} in {entry.folder.parent} ({error});"
+                " mend that, or set PERENOS_HOME to another folder"
+            ) from error
     return entry.folder
 
 
@@ -121,13 +126,16 @@ def _source(entry: Corpus) -> str | Path:
 
 
 def _download(entry: Corpus, url: str, path: Path) -> Path:
-    import pooch
+    import requests
 
-    _log.warning("Fetching %s (%.1f MB of data) from %s", entry.name, entry.size / 1e6, url)
+    log.warning("Fetching %s (%.1f MB of data) from %s", entry.name, entry.size / 1e6, url)
     try:
-        pooch.HTTPDownloader(timeout=60, chunk_size=1 << 16)(url, str(path), None)
-    except OSError as error:
-        raise ResourceError(f"could not download {url} ({error}); try again, or {_remedy(entry)}") from error
+        with requests.get(url, timeout=60, stream=True) as response, path.open("wb") as file:
+            response.raise_for_status()
+            file.writelines(response.iter_content(1 << 16))
+    except requests.RequestException as error:
+        cause = type(error).__name__ if error.response is None else f"status {error.response.status_code}"
+        raise ResourceError(f"cannot download {url} ({cause}); try again, or {_remedy(entry)}") from error
     return path
 
 

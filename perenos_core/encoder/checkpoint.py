@@ -10,39 +10,11 @@ from typing import Any
 
 import torch
 
-from perenos_core.encoder import BASE, LARGE
+from perenos_core.encoder.download import locate
 from perenos_core.errors import ResourceError
-from perenos_core.progress import log
 
-# A pinned revision cannot change under the shipped models, and opens from the cache with no network.
-_PINNED = {
-    BASE: ("836121a0533e5664b21c7aacc5d22951f2b8b25b", "1.9 GB"),
-    LARGE: ("c23d21b0620b635a76227c604d44e43a9f0ee389", "2.2 GB"),
-}
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _TYPES = {"F32": torch.float32, "F16": torch.float16, "BF16": torch.bfloat16}
 _ROWS = "embeddings.word_embeddings.weight"
-
-
-def _locate(name: str) -> list[Path]:
-    if Path(name).is_dir():
-        if missing := [file for file in _FILES if not Path(name, file).is_file()]:
-            raise ResourceError(f"{name} lacks {', '.join(missing)}; save the model with save_pretrained")
-        return [Path(name, file) for file in _FILES]
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    revision, size = _PINNED.get(name, (None, "size unknown"))
-    try:
-        cached = [try_to_load_from_cache(name, file, revision=revision) for file in _FILES]
-        if all(isinstance(path, str) for path in cached):
-            return [Path(str(path)) for path in cached]
-        log.info("Downloading the encoder %s (%s), once.", name, size)
-        return [Path(hf_hub_download(name, file, revision=revision)) for file in _FILES]
-    except Exception as error:  # The hub client's faults share no base class.
-        raise ResourceError(
-            f"cannot download the encoder {name} ({type(error).__name__}); check the name and the connection,"
-            f" or give --encoder a folder that holds {', '.join(_FILES)}"
-        ) from error
 
 
 def _plain_name(key: str) -> str:
@@ -55,14 +27,14 @@ class Checkpoint:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        config, self.tokenizer_path, self._path = _locate(name)
+        config, self.tokenizer_path, self._path = locate(name)
         try:
             self.config: dict[str, Any] = json.loads(config.read_bytes())
             with self._path.open("rb") as file:
                 size = int.from_bytes(file.read(8), "little")
                 header = json.loads(file.read(min(size, 10_000_000)))
         except ValueError as error:
-            raise ResourceError(f"the files of the encoder {name} are damaged; fetch them again") from error
+            raise self._damaged("are damaged") from error
         kind = self.config.get("model_type"), self.config.get("hidden_act")
         if kind not in {("bert", "gelu"), ("xlm-roberta", "gelu")}:
             raise ResourceError(f"{name} is a {kind[0]} model with {kind[1]}; give a BERT or XLM-R model")
@@ -71,6 +43,13 @@ class Checkpoint:
         self.width: int = self.config["hidden_size"]
         self.n_layers: int = self.config["num_hidden_layers"]
         self.first_position: int = 0 if kind[0] == "bert" else self.config["pad_token_id"] + 1
+
+    def _damaged(self, how: str) -> ResourceError:
+        folder = self._path.parent
+        if folder == Path(self.name):
+            return ResourceError(f"the files of the encoder {folder} {how}; copy them again")
+        # The hub's cache keeps a model's files in MODEL/blobs, and links to them in MODEL/snapshots/COMMIT.
+        return ResourceError(f"the encoder's files {how}; delete {folder.parent.parent}, and run this again")
 
     @cached_property
     def digest(self) -> str:
@@ -100,5 +79,5 @@ class Checkpoint:
                 view[self._start + start : self._start + start + size] for start in starts
             )
         if len(data) != size * len(starts):
-            raise ResourceError(f"the weights of the encoder {self.name} are cut short; fetch them again")
+            raise self._damaged("are cut short")
         return torch.frombuffer(data, dtype=_TYPES[dtype]).float()

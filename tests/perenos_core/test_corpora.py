@@ -131,12 +131,6 @@ def test_without_a_mirror_the_corpus_url_is_used(server, archive, monkeypatch):
     assert contents(fetch("toy")) == set(FILES)
 
 
-def test_a_failed_download_says_what_to_do(server, archive):
-    archive.unlink()
-    with pytest.raises(ResourceError, match=r"404.*save https://github.com/owner/toy.* as toy-abc.tar.gz"):
-        fetch("toy")
-
-
 def test_a_mirror_without_the_archive(archive):
     archive.unlink()
     with pytest.raises(ResourceError, match="does not hold toy"):

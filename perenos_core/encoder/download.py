@@ -1,0 +1,82 @@
+"""Finding an encoder's files: in a folder, in Hugging Face's cache, or else on its hub."""
+
+import errno
+import logging
+import re
+from pathlib import Path
+
+from perenos_core.encoder import BASE, LARGE
+from perenos_core.errors import ResourceError
+from perenos_core.files import digest
+from perenos_core.progress import log
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+# A pinned revision cannot change under the shipped models.
+_REVISIONS = {
+    BASE: "836121a0533e5664b21c7aacc5d22951f2b8b25b",
+    LARGE: "c23d21b0620b635a76227c604d44e43a9f0ee389",
+}
+_DISK_FAULTS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS}
+_BY_HAND = f"give --encoder a folder that holds {', '.join(FILES)}"
+
+
+def locate(name: str) -> list[Path]:
+    """The paths of `FILES`. The network is touched only for a file that is not on disk."""
+    if Path(name).is_dir():
+        if missing := [file for file in FILES if not Path(name, file).is_file()]:
+            raise ResourceError(f"{name} lacks {', '.join(missing)}; save the model with save_pretrained")
+        return [Path(name, file) for file in FILES]
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+
+    try:
+        validate_repo_id(name)
+    except ValueError:
+        raise ResourceError(f"{name!r} is neither a folder nor a model's name; {_BY_HAND}") from None
+    paths = []
+    for file in FILES:
+        cached = try_to_load_from_cache(name, file, revision=_REVISIONS.get(name))
+        paths.append(Path(cached) if isinstance(cached, str) else _download(name, file))
+    return paths
+
+
+def _download(name: str, file: str) -> Path:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    revision, hub_log = _REVISIONS.get(name), logging.getLogger("huggingface_hub")
+    level = hub_log.level
+    hub_log.setLevel(logging.ERROR)  # It would print two lines for each retry.
+    try:
+        # With no connection this fails at once, where the download itself would try for half a minute.
+        promised = get_hf_file_metadata(hf_hub_url(name, file, revision=revision))
+        if file == "model.safetensors":
+            log.info("Downloading the encoder %s (%.2f GB), once.", name, (promised.size or 0) / 1e9)
+        path = Path(hf_hub_download(name, file, revision=revision))
+    except Exception as error:  # The hub client's faults share no base class.
+        raise ResourceError(f"cannot download {file} of the encoder {name}{_explain(error)}") from error
+    finally:
+        hub_log.setLevel(level)
+    # The hub tags a large file with its SHA-256, but its client checks only the size.
+    if re.fullmatch("[0-9a-f]{64}", promised.etag or "") and digest(path) != promised.etag:
+        path.resolve().unlink()
+        path.unlink(missing_ok=True)
+        raise ResourceError(
+            f"{file} of the encoder {name} came with a wrong checksum, and was deleted;"
+            f" run the command again, or {_BY_HAND}"
+        )
+    return path
+
+
+def _explain(error: Exception) -> str:
+    """The cause in brackets, and the remedy."""
+    from huggingface_hub import constants
+
+    if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
+        return f" ({error.strerror}); mend that in {constants.HF_HUB_CACHE}, or set HF_HOME to another folder"
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if status in (401, 403, 404):
+        return f" ({constants.ENDPOINT} answers {status}); check the name, or {_BY_HAND}"
+    cause = "HF_HUB_OFFLINE is set" if constants.HF_HUB_OFFLINE else str(error).partition("\n")[0][:120]
+    return (
+        f" ({cause or type(error).__name__}); run it again with {constants.ENDPOINT} in reach, or {_BY_HAND}"
+    )
