@@ -4,19 +4,28 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import distributed, nn
 
-from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.errors import ResourceError
 from perenos_core.files import digest, read_text, staged, write_whole
 from perenos_core.processes import n_processes, rank
 
 FORMAT_VERSION = 1
 FILES = ("model.safetensors", "model.json")
+
+
+class Features(Protocol):
+    """What a model was trained on top of: an encoder's checkpoint, or word vectors."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def digest(self) -> str: ...
 
 
 def check_writable(folder: Path) -> None:
@@ -79,7 +88,7 @@ class ModelFile:
                     f"{folder}: the weights are not those that model.json names; copy both again"
                 )
             described = cls(**record | {"card": Card(**record["card"])})
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise ResourceError(f"{folder / FILES[1]} is damaged ({error!r}); copy it again") from error
         if described.kind != kind:
             raise ResourceError(
@@ -87,11 +96,11 @@ class ModelFile:
             )
         return described
 
-    def load_weights(self, folder: Path, model: nn.Module, checkpoint: Checkpoint) -> None:
+    def load_weights(self, folder: Path, model: nn.Module, features: Features) -> None:
         """Fill `model`, refusing any encoder but the one it was trained on: its output would be noise."""
-        if checkpoint.digest != self.encoder_digest:
+        if features.digest != self.encoder_digest:
             raise ResourceError(
-                f"the {self.kind} in {folder} was trained on {self.encoder}, and {checkpoint.name}"
+                f"the {self.kind} in {folder} was trained on {self.encoder}, and {features.name}"
                 f" has other weights; use that encoder, or train a {self.kind} for this one"
             )
         try:
