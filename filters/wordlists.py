@@ -13,11 +13,14 @@ from perenos_core.spelling import fold
 SHIPPED = Path(__file__).parent / "words"
 _OF_PHRASES = frozenset({"coordinators", "discourse-prepositions", "subordinators"})
 """These lists are matched against runs of words, and the others against single words."""
-_PART = re.compile(r"\w+|\S")
+_PART = re.compile(r"\w+|[^\s,]")
 
 
 def _parts(text: str) -> tuple[str, ...]:
-    """`из-за` and `из - за` have the same parts, so an entry matches however its marks were tokenised."""
+    """`из-за` and `из - за` have the same parts, so an entry matches however its marks were tokenised.
+
+    Commas are passed over: "после того как" is also written "после того, как".
+    """
     return tuple(_PART.findall(text))
 
 
@@ -79,8 +82,9 @@ class WordLists(Mapping[str, frozenset[str]]):
     def opens(self, name: str, words: Sequence[Word], at: int) -> bool:
         """Whether an entry of one word or several starts at `words[at]`."""
         run: tuple[str, ...] = ()
-        for word in words[at : at + self._longest[name]]:
-            run += _parts(fold(word.form))
+        for word in words[at : at + 2 * self._longest.get(name, 0)]:
+            if not (run := run + _parts(fold(word.form))):
+                return False
             if run in self._phrases[name]:
                 return True
         return self.holds(name, words[at])
