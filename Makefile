@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint pytest
+.PHONY: demo test test-install lint pytest
 
 demo: .venv/installed
 	$(BIN)/perenos project --source data/en.txt --target data/ru.txt --gold data/ru.gold.conllup --out out/roles
@@ -9,6 +9,10 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(MAKE) --jobs=2 --no-print-directory lint pytest
+
+# Too slow for every change: two new environments, each with torch.
+test-install:
+	$(PYTHON) tests/install/check.py
 
 lint:
 	$(BIN)/ruff check .
