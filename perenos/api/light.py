@@ -11,6 +11,7 @@ from perenos.jobs.calibrate import Selection, calibrate, select_roles
 from perenos.jobs.convert import convert
 from perenos.jobs.corrections import Corrections, export_for_correction, import_corrections
 from perenos.jobs.project import project
+from perenos.jobs.sample import write_sample
 from perenos.layered.document import LayeredDocument
 from perenos.layered.files import read_layered
 from perenos.layered.json_file import write_layered
@@ -105,5 +106,6 @@ __all__ = [
     "write_layered",
     "write_pairs",
     "write_roles",
+    "write_sample",
     "write_tables",
 ]

@@ -1,0 +1,17 @@
+"""`perenos data sample`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from perenos.cli.app import data_app
+
+
+@data_app.command("sample")
+def sample(out: Annotated[Path, typer.Option(help="The folder to write to, such as data.")]) -> None:
+    """Write the small sample that the manual's examples use."""
+    from perenos.jobs.sample import write_sample
+
+    write_sample(out)
+    print(f"Wrote the sample to {out}. {out / 'README.md'} describes its files.")

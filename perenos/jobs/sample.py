@@ -1,0 +1,28 @@
+"""The sample that the manual's examples read, for those who installed Perenos without its repository."""
+
+from pathlib import Path
+
+from perenos_core.errors import InputError, ResourceError
+from perenos_core.files import staged
+
+_SAMPLE = Path(__file__).parent.parent / "sample"
+"""A link to `data` in the repository, and a copy of it in a wheel."""
+
+
+def write_sample(out: str | Path) -> int:
+    """Copy the sample into the folder `out`, and count its files. A file that differs is never replaced."""
+    if not _SAMPLE.is_dir():
+        raise ResourceError("this copy of Perenos was made without symbolic links; use the repository's data")
+    files = {
+        Path(out, path.relative_to(_SAMPLE)): path.read_bytes()
+        for path in sorted(_SAMPLE.rglob("*"))
+        if path.is_file()
+    }
+    missing = {path: content for path, content in files.items() if not path.exists()}
+    for path, content in files.items():
+        if path not in missing and path.read_bytes() != content:
+            raise InputError("this file is not the sample's; choose another --out", path)
+    for path, content in missing.items():
+        with staged(path) as scratch:
+            scratch.write_bytes(content)
+    return len(files)
