@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import Literal, get_args
-
-from matplotlib.figure import Figure
+from typing import Literal
 
 from eval.framebank_scores import (
     NO_ROLE,
@@ -20,11 +18,10 @@ from eval.framebank_scores import (
     role_table,
     score_table,
 )
+from eval.report import Report
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
-from perenos_core.files import staged
 from perenos_core.progress import log
-from perenos_core.table import Table
 from projection.roles.framebank import Sources, without_verbs
 from srl.framebank.baseline import predict_from_features
 from srl.framebank.classifier import Decision
@@ -50,19 +47,6 @@ _IDEAS = {
     "full": replace(_OURS, pretrain="full"),
     "full, label embeddings": replace(_OURS, pretrain="full", descriptions=True),
 }
-
-
-@dataclass(frozen=True)
-class Report:
-    tables: list[Table]
-    plots: dict[str, Figure]
-
-    def save_plots(self, folder: str | Path) -> list[Path]:
-        paths = [Path(folder, f"{name}.png") for name in self.plots]
-        for path, figure in zip(paths, self.plots.values(), strict=True):
-            with staged(path) as scratch:
-                figure.savefig(scratch, format="png", dpi=110)
-        return paths
 
 
 def _run(test: Examples, decisions: Sequence[Decision]) -> Run:
@@ -124,16 +108,11 @@ def _scored_roles(gold: Analysed, corpus: Corpus, by: SplitBy) -> set[str]:
     return roles
 
 
-def _check(name: str, value: str, choices: object) -> None:
-    if value not in get_args(choices):
-        raise InputError(f"unknown {name} {value!r}; use one of {', '.join(get_args(choices))}")
-
-
 def _note(results: Results, ours: System, best: System, size: int) -> str:
     errors = [100 - fmean(macro_f1(results[each])) for each in (ours, best)]
     sample = f"{size:,} clauses" if size else "all"
     return (
-        f"Means of {len(results[ours])} seeds, each tested on its own fifth of the data; ± is the 95%"
+        f"Runs: {len(results[ours])}, each seeded and tested on its own fifth of the data; ± is the 95%"
         " interval. Gain is macro F1 over no pretraining, paired by seed. Each pretraining ran once, on"
         f" {sample} of FrameNet. Macro F1 falls short of 100 by {errors[0]:.1f} for ours, and by"
         f" {errors[1]:.1f} for the best of the paper's settings here ({best})."
@@ -141,7 +120,7 @@ def _note(results: Results, ours: System, best: System, size: int) -> str:
 
 
 def bench_framebank(
-    files: Sequence[str | Path] = (),
+    files: Sequence[Path] = (),
     *,
     corpus: Corpus = "framebank",
     split_by: SplitBy = "sentence",
@@ -149,21 +128,15 @@ def bench_framebank(
     pretrainings: Sequence[Pretrain] = PRETRAININGS,
     ideas: bool = False,
     curves: bool = True,
-    seeds: int = N_FOLDS,
+    runs: int = N_FOLDS,
     paper_filter: bool = False,
-    framenet: str | Path | None = None,
+    framenet: Path | None = None,
     framenet_sentences: int = TABLE_SENTENCES,
     device: str = "auto",
 ) -> Report:
-    """Classify gold arguments of `files`, of the extract, or of Compreno2UD. Seed n is tested on fold n."""
-    _check("corpus", corpus, Corpus)
-    _check("split", split_by, SplitBy)
-    for each in pretrainings:
-        _check("pretraining", each, Pretrain)
+    """Classify gold arguments of `files`, of the extract, or of Compreno2UD. Run n has seed n and fold n."""
     if corpus == "compreno" and (files or paper_filter):
-        raise InputError("--corpus compreno takes no files and no --paper-filter; drop them")
-    if seeds < 1 or not embeddings or not pretrainings:
-        raise InputError("nothing to run; give at least one seed, one embedding and one pretraining")
+        raise InputError('the corpus "compreno" takes no `files` and no `paper_filter`; drop them')
     sentences = load_gold(files, paper_filter=paper_filter) if corpus == "framebank" else None
     sources = Sources(Encoder(device=device), framenet, framenet_sentences)
     encoder, systems = sources.analyst.encoder, _systems(embeddings, pretrainings, ideas)
@@ -181,7 +154,7 @@ def bench_framebank(
             trials[system] = _Trial(
                 recipe, examples, sources.help(recipe, embedding, examples.roles, 1), split_by
             )
-            results[system] = trials[system].runs(seeds)
+            results[system] = trials[system].runs(runs)
             log.info("%s: macro F1 %.1f", system, fmean(macro_f1(results[system])))
     results = {system: results[system] for system in systems}
     ours = System("perenos", SHARED, "mapped")
@@ -192,10 +165,10 @@ def bench_framebank(
     if curves:
         drawn = [each for each in systems if each in (best, best._replace(pretraining="none"), ours)]
         plots["learning-curves"] = curve_plot(
-            {e: {share: trials[e].runs(seeds, share) for share in _SHARES} | {1.0: results[e]} for e in drawn}
+            {e: {share: trials[e].runs(runs, share) for share in _SHARES} | {1.0: results[e]} for e in drawn}
         )
     note = _note(results, ours, best, framenet_sentences)
     title = f"{len(examples):,} gold arguments with {len(roles)} roles, split by {split_by}"
-    baseline = {System("features only", "none", "none"): trials[ours].baseline(seeds)}
+    baseline = {System("features only", "none", "none"): trials[ours].baseline(runs)}
     by_role = role_table({each: results[each] for each in (best, ours)})
     return Report([score_table(title, baseline | results, note), by_role], plots)

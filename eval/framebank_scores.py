@@ -69,7 +69,7 @@ def score_table(title: str, results: Results, note: str) -> Table:
         plain = results.get(system._replace(pretraining="none"), runs)
         gains = [with_it - without for with_it, without in zip(macro_f1(runs), macro_f1(plain), strict=True)]
         rows.append([*row, *([None, None] if plain is runs else [fmean(gains), margin(gains)])])
-    scores = ["Macro P", "R", "F1", "±", "Micro P", "R", "F1", "±", "Gain", "±"]
+    scores = ["Macro P", "Macro R", "Macro F1", "±", "Micro P", "Micro R", "Micro F1", "±", "Gain", "±"]
     return Table(title, ["Classifier", "Embedding", "Pretraining", *scores], rows, note)
 
 

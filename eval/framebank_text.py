@@ -5,6 +5,7 @@ from pathlib import Path
 
 from perenos_core.counts import Counts
 from perenos_core.encoder.model import Encoder
+from perenos_core.errors import InputError
 from perenos_core.sentence import Sentence
 from perenos_core.syntax import load_syntax
 from perenos_core.table import Cell, Table
@@ -46,10 +47,12 @@ def _scores(
 
 
 def bench_framebank_text(
-    files: Sequence[str | Path] = (), *, framenet: str | Path | None = None, device: str = "auto"
+    files: Sequence[Path] = (), *, framenet: Path | None = None, device: str = "auto"
 ) -> list[Table]:
     """Train the shipped recipe without the verbs of the gold `files`, or a fifth of the extract's."""
-    tests = {Path(path).name: [with_roles(each, role_name) for each in read_roles(path)] for path in files}
+    if len({path.name for path in files}) < len(files):
+        raise InputError("two of `files` have one name, which would name two rows; rename one")
+    tests = {path.name: [with_roles(each, role_name) for each in read_roles(path)] for path in files}
     sources, recipe = Sources(Encoder(device=device), framenet), Recipe()
     analyst, embedding = sources.analyst, Shared(sources.analyst.encoder)
     extract = analyst.analyse(load_gold([]), "ru")

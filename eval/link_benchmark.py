@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from eval.links import LinkScorer
+from eval.links import LinkScorer, link_estimates
+from eval.significance import Estimate, Scored, scored_tables
 from perenos_core.encoder.model import Encoder
-from perenos_core.table import Cell, Table
+from perenos_core.table import Table
 from projection.align.aligners import Aligner, links_of, load_aligner
 from projection.align.gold import GoldPair, awesome_align, xl_wa
 
 _CHUNK = 100
+ALIGNERS = ("simalign", "argmax", "itermax", "learned")
 
 
 def _gold(split: str) -> dict[str, list[GoldPair]]:
@@ -20,21 +22,24 @@ def _gold(split: str) -> dict[str, list[GoldPair]]:
     }
 
 
-def _score(aligner: Aligner, encoder: Encoder, pairs: Sequence[GoldPair]) -> LinkScorer:
+def _score(aligner: Aligner, encoder: Encoder, pairs: Sequence[GoldPair]) -> Estimate:
+    """100 - AER."""
     scorer = LinkScorer()
     for start in range(0, len(pairs), _CHUNK):
         chunk = pairs[start : start + _CHUNK]
         encoded = encoder([words for pair in chunk for words in pair[:2]], aligner.layers)
         for pair, grid in zip(chunk, aligner.grids(encoded[::2], encoded[1::2]), strict=True):
             scorer.add(pair.links, links_of(grid, aligner.threshold))
-    return scorer
+    error_rate = link_estimates(scorer)["aer"]
+    return Estimate(100 - error_rate.value, 100 - error_rate.samples)
 
 
-def bench_links(names: Sequence[str], split: str, encoder: Encoder) -> Table:
-    sets = _gold(split)
-    rows: list[list[Cell]] = [["Pairs", *map(len, sets.values())]]
-    for name in names:
-        aligner = load_aligner(name, encoder)
-        rows.append([name, *(100 - _score(aligner, encoder, pairs).aer for pairs in sets.values())])
+def bench_links(aligners: Sequence[str] = ALIGNERS, split: str = "test", device: str = "auto") -> list[Table]:
+    sets, encoder = _gold(split), Encoder(device=device)
+    # Loading them all first lets a wrong name stop the job before any work.
+    loaded = {name: load_aligner(name.lower(), encoder) for name in aligners}
+    rows: list[list[Scored]] = [["Pairs", *map(len, sets.values())]]
+    for name, aligner in loaded.items():
+        rows.append([name, *(_score(aligner, encoder, pairs) for pairs in sets.values())])
     note = "100 - AER, which is F1 where all gold links are sure. The shipped aligner trained on en-ru dev."
-    return Table(f"Links, {split}", ["Aligner", *sets], rows, note)
+    return scored_tables(f"Links, {split}", ["Aligner", *sets], rows, note, "links|average:micro|version:1")

@@ -8,8 +8,9 @@ from math import sqrt
 from pathlib import Path
 from typing import Any
 
-from eval.significance import Estimate, as_json, estimate, share, signed
+from eval.significance import Estimate, Names, as_json, estimate, share, signed
 from perenos_core.counts import Counts, Tally, percent
+from perenos_core.display import Displayed
 from perenos_core.errors import InputError
 from perenos_core.table import Cell, Table
 from projection.align.links import Link
@@ -17,7 +18,7 @@ from projection.align.pharaoh import check_links, misreading, read_links, read_r
 
 
 @dataclass(slots=True)
-class LinkScorer:
+class LinkScorer(Displayed):
     """Counts summed over pairs. Scores run from 0 to 100. Every sure link is also possible."""
 
     pairs: int = 0
@@ -178,7 +179,7 @@ def _check_conventions(gold: LinkFile, predicted: LinkFile) -> None:
     )
 
 
-def _estimates(scorer: LinkScorer) -> dict[str, Estimate]:
+def link_estimates(scorer: LinkScorer) -> dict[str, Estimate]:
     both = estimate({"sure": scorer.sure_tally, "possible": scorer.possible_tally}, scorer.pairs)
     precision, recall = both["possible"].precision.samples, both["sure"].recall.samples
     # Both tallies have the predicted and the sure links as their wholes, so AER follows from their F1.
@@ -190,19 +191,20 @@ def _estimates(scorer: LinkScorer) -> dict[str, Estimate]:
     }
 
 
-def link_table(scorer: LinkScorer, against: LinkScorer | None = None) -> Table:
+def link_table(scorer: LinkScorer, against: LinkScorer | None = None, names: Names | None = None) -> Table:
     """The scores of one system, or of two with the first one's gain."""
 
     def row(name: str, n_links: int | None, scores: dict[str, Estimate]) -> list[Cell]:
         values = (each.value for each in scores.values())
         return [name, n_links, *values, scores["f1"].interval_cell(), scores["aer"].interval_cell()]
 
-    own, columns = _estimates(scorer), ["System", "Links", "P", "R", "F1", "AER", "F1, 95%", "AER, 95%"]
-    rows = [row("Predicted", scorer.predicted, own)]
+    own, columns = link_estimates(scorer), ["System", "Links", "P", "R", "F1", "AER", "F1, 95%", "AER, 95%"]
+    first, second = names or ("Predicted", "Other")
+    rows = [row(first, scorer.predicted, own)]
     if against is not None:
-        other = _estimates(against)
+        other = link_estimates(against)
         gains = {name: own[name] - other[name] for name in own}
-        rows = [[*rows[0], None], [*row("Other", against.predicted, other), None]]
+        rows = [[*rows[0], None], [*row(second, against.predicted, other), None]]
         rows.append([*row("Difference", None, gains), gains["aer"].difference_cells()[-1]])
         columns.append("p of AER")
     note = (
@@ -212,5 +214,7 @@ def link_table(scorer: LinkScorer, against: LinkScorer | None = None) -> Table:
 
 
 def link_json(scorer: LinkScorer, against: LinkScorer | None = None) -> dict[str, object]:
-    intervals = as_json({"links": _estimates(scorer)}, {"links": _estimates(against)} if against else None)
-    return scorer.as_dict() | intervals | ({"against": against.as_dict()} if against else {})
+    other = {"links": link_estimates(against)} if against else None
+    record = scorer.as_dict() | as_json({"links": link_estimates(scorer)}, other)
+    record["full_signature"] = signed(scorer.signature)
+    return record | ({"against": against.as_dict()} if against else {})

@@ -4,11 +4,13 @@ import hashlib
 import json
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass, replace
-from functools import cache
+from dataclasses import asdict, astuple, dataclass, fields, replace
+from functools import cache, cached_property
 from pathlib import Path
 
+from eval.significance import Estimate, Measures
 from eval.tree_projection import parallel_trees
+from eval.tree_tables import tree_measures
 from eval.trees import Scores, score_trees
 from perenos_core.counts import Counts
 from perenos_core.encoder.model import Encoder
@@ -69,9 +71,13 @@ class Result:
     papers_key: Scores
     gold_edus: Scores
 
-    def f1(self, which: str, measure: str = "full") -> float:
-        scores: Scores = getattr(self, which)
-        return scores.counts[measure].f1
+    @cached_property
+    def _measures(self) -> dict[str, Measures]:
+        return {each.name: tree_measures(getattr(self, each.name)) for each in fields(self)}
+
+    def f1(self, which: str, measure: str = "full") -> Estimate:
+        """`which` names a field."""
+        return self._measures[which][measure]["f1"]
 
 
 @cache
@@ -122,10 +128,8 @@ def trained(run: Run) -> Parser:
         log.info("Training on %s.", ", ".join(f"{percent}% of {name}" for name, percent in run.train))
         sources = [_sample(name, percent, budget) for name, percent in run.train]
         schedule = replace(SCHEDULE, epochs=budget.epochs, seed=budget.seed)
-        variant, start = (
-            replace(run.variant, width=budget.width, members=budget.members),
-            trained(run.start) if run.start else None,
-        )
+        variant = replace(run.variant, width=budget.width, members=budget.members)
+        start = trained(run.start) if run.start else None
         parser, score = train(sources, encoder, SIZES[budget.size][1], variant, schedule, start=start)
         save(parser, run.folder, Card([name for name, _ in run.train], "", {"development": score}, ""))
     return Parser.load(model=run.folder, encoder=encoder)
@@ -134,6 +138,10 @@ def trained(run: Run) -> Parser:
 @cache
 def _test(name: str, split: str, encoder: Encoder, layers: tuple[int, ...]) -> list[Gold]:
     return read_gold(single_trees(load_treebank(name, split)), 0, inventory(name), encoder, layers)
+
+
+def _bare(by_document: dict[str, dict[str, Counts]]) -> Scores:
+    return Scores("", None, by_document, {}, [], [], [])
 
 
 def score(parser: Parser, name: str, split: str = "test", *, with_gold_edus: bool = True) -> Result:
@@ -149,7 +157,7 @@ def score(parser: Parser, name: str, split: str = "test", *, with_gold_edus: boo
     return Result(
         score_trees(right, found, inventory=name),
         score_trees(right, found, inventory=name, key="papers"),
-        score_trees(right, given, inventory=name) if given else Scores("", None, {}, {}, [], [], []),
+        score_trees(right, given, inventory=name) if given else _bare({}),
     )
 
 
@@ -171,4 +179,4 @@ def result(run: Run, name: str, *, with_gold_edus: bool = True) -> Result:
         {document: {key: Counts(*each) for key, each in row.items()} for document, row in table.items()}
         for table in json.loads(read_text(path))
     ]
-    return Result(*(Scores("", None, by_document, {}, [], [], []) for by_document in stored))
+    return Result(*map(_bare, stored))

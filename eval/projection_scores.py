@@ -8,11 +8,12 @@ from pathlib import Path
 from eval.error_tables import ErrorCounts, Judged, StepGains
 from eval.role_errors import RoleError, Rule, find_errors
 from eval.roles import check_same_words, is_partial, protocol_note, role_tables
+from eval.significance import Estimate, Scored, estimate, scored_tables
 from filters.roles import ROLE_FILTERS, apply_filters
 from filters.wordlists import WordLists
 from perenos_core.errors import InputError
 from perenos_core.sentence import Sentence
-from perenos_core.table import Cell, Table
+from perenos_core.table import Table
 from projection.pair import ProjectedPair
 from projection.settings import Mode, Settings
 from srl.formats import lacks_words, read_roles
@@ -31,11 +32,17 @@ _GAINS_NOTE = (
 )
 
 
-def score_cells(scorer: RoleScorer) -> list[Cell]:
-    heads, spans = scorer.arguments("heads", core=True), scorer.arguments("spans", core=True)
-    unlabelled = scorer.arguments("heads", core=True, labelled=False)
-    cells = [heads.precision, heads.recall, heads.f1, unlabelled.f1, spans.precision, spans.recall, spans.f1]
-    return [scorer.predicates.recall, *cells, scorer.arguments("heads").f1]
+def score_cells(scorer: RoleScorer) -> list[Estimate]:
+    """One for each of `SCORE_COLUMNS`."""
+    tallies = {
+        "predicates": scorer.tallies["predicates"],
+        "heads": scorer.argument_tally("heads", core=True),
+        "unlabelled": scorer.argument_tally("heads", core=True, labelled=False),
+        "spans": scorer.argument_tally("spans", core=True),
+        "all": scorer.argument_tally("heads"),
+    }
+    predicates, heads, unlabelled, spans, everything = estimate(tallies, scorer.sentences).values()
+    return [predicates.recall, *heads, unlabelled.f1, *spans, everything.f1]
 
 
 class GoldComparison:
@@ -113,15 +120,18 @@ class GoldComparison:
             self._gains.add(number, each.name, before, after)
             before = after
 
-    def _row(self, settings: Settings, scorer: RoleScorer) -> list[Cell]:
+    def _row(self, settings: Settings, scorer: RoleScorer) -> list[Scored]:
         return [f"{settings.mode}{'*' * (scorer is self.scorer)}", settings.filters, *score_cells(scorer)]
 
     def tables(self) -> list[Table]:
         rows = [self._row(*each) for each in self._scorers]
         note = f"* This run, which the other tables describe. {SCORE_NOTE}\n{protocol_note(self.scorer)}"
+        title, columns = "Both modes, with and without filters", ["Mode", "Filters", *SCORE_COLUMNS]
+        modes, intervals = scored_tables(title, columns, rows, note, self.scorer.signature)
         return [
-            Table("Both modes, with and without filters", ["Mode", "Filters", *SCORE_COLUMNS], rows, note),
+            modes,
             *role_tables(self.scorer),
+            intervals,
             *self.errors.tables(),
             self._gains.table(self.scorer.sentences, _GAINS_NOTE),
         ]

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from perenos_core.counts import percent
 from perenos_core.encoder import BASE
@@ -67,9 +68,15 @@ def planted_table(verdicts: Sequence[Verdict], planted: _Planted) -> Table:
 
 
 def bench_audit(
-    source: str = "rus.rrg", *, folds: int = FOLDS, seed: int = 1, encoder: str = BASE
+    source: str | Path = "rus.rrg",
+    *,
+    folds: int = FOLDS,
+    seed: int = 1,
+    encoder: str = BASE,
+    device: str = "auto",
 ) -> list[Table]:
     """The models train on the planted errors too, as they would on real ones."""
     passages, planted = plant_errors(read_source(source).passages, seed)
     parts = make_folds(passages, folds, seed)
-    return [planted_table(cross_validate(read_examples(passages, Encoder(encoder)), parts, seed), planted)]
+    examples = read_examples(passages, Encoder(encoder, device=device))
+    return [planted_table(cross_validate(examples, parts, seed), planted)]

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from eval.projection_scores import SCORE_COLUMNS, SCORE_NOTE, score_cells
 from eval.roles import is_partial, protocol_note
+from eval.significance import Scored, estimate, scored_tables
 from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder.model import Encoder
+from perenos_core.errors import InputError
 from perenos_core.sentence import Sentence, Span
 from perenos_core.table import Cell, Table
 from projection.align.aligners import links_of, load_aligner
@@ -22,6 +24,8 @@ from srl.labeller.model import Labeller
 from srl.labeller.shipped import load_labeller
 from srl.metrics import RoleScorer
 from srl.roles import Argument, Labelled, Predicate
+
+_Split = Literal["dev", "test"]
 
 
 def project_directly(source: Labelled, links: Sequence[Link]) -> list[Predicate]:
@@ -73,10 +77,11 @@ def _direct(sources: Sequence[Labelled], targets: Sequence[Sentence], encoder: E
     return list(map(Labelled, targets, map(project_directly, sources, links)))
 
 
-def bench_projection(source: Path, gold_path: Path, *, baseline: bool, settings: Settings) -> Table:
-    """Each step of the method in turn, from the English roles in `source` and from its raw words."""
-    sources, gold, projector = list(read_roles(source)), list(read_roles(gold_path)), Projector(settings)
-    targets = [Sentence.of(each.sentence.forms) for each in gold]
+def _systems(
+    sources: Sequence[Labelled], targets: Sequence[Sentence], settings: Settings, *, baseline: bool
+) -> dict[str, list[Labelled]]:
+    """The targets' roles as each system gives them."""
+    projector = Projector(settings)
     systems = {"Direct, over SimAlign": _direct(sources, targets, projector.encoder)} if baseline else {}
     plain = replace(settings, relabel=False)
     steps = {
@@ -104,16 +109,31 @@ def bench_projection(source: Path, gold_path: Path, *, baseline: bool, settings:
             systems[f"{name} labeller, Russian rolesets"] = [
                 projector.rolesets.convert(each) for each in found
             ]
-    scorers = {name: _score(gold, found, partial=is_partial(gold)) for name, found in systems.items()}
-    rows: list[list[Cell]] = [[name, *score_cells(scorer)] for name, scorer in scorers.items()]
-    note = f"{SCORE_NOTE}\n{protocol_note(next(iter(scorers.values())))}"
-    return Table(f"Russian roles in {len(gold):,} sentences", ["System", *SCORE_COLUMNS], rows, note)
+    return systems
+
+
+def bench_projection(
+    source: Path, gold: Path, baseline: bool = True, settings: Settings | None = None
+) -> list[Table]:
+    """Each step of the method in turn, from the English roles in `source` and from its raw words."""
+    sources, right = list(read_roles(source)), list(read_roles(gold))
+    if len(sources) != len(right) or not right:
+        counts = f"{len(right):,} here and {len(sources):,} in {source}"
+        raise InputError(f"sentences: {counts}; give gold for the translation of each", gold)
+    targets, partial = [Sentence.of(each.sentence.forms) for each in right], is_partial(right)
+    systems = _systems(sources, targets, settings or Settings(), baseline=baseline)
+    scorers = {name: _score(right, found, partial=partial) for name, found in systems.items()}
+    rows: list[list[Scored]] = [[name, *score_cells(scorer)] for name, scorer in scorers.items()]
+    first = next(iter(scorers.values()))
+    title, note = f"Russian roles in {len(right):,} sentences", f"{SCORE_NOTE}\n{protocol_note(first)}"
+    return scored_tables(title, ["System", *SCORE_COLUMNS], rows, note, first.signature)
 
 
 def bench_labeller(
-    lang: str, split: Literal["dev", "test"], encoder: Encoder, model: Path | None = None
-) -> Table:
+    lang: Literal["en", "ru"], split: _Split = "test", model: Path | None = None, device: str = "auto"
+) -> list[Table]:
     """English against gold; Russian against UP 2.0's own output, which is silver."""
+    encoder = Encoder(device=device)
     labeller = load_labeller(lang, encoder, model)
     if lang == "en":
         sets = {"EWT": (list(read_ewt(split)), True), "UP 1.0 EWT": (list(read_up1(split)), False)}
@@ -122,13 +142,22 @@ def bench_labeller(
             f"UP 2.0 {name} (silver)": (list(read_up2_russian(name, split)), False)
             for name in ("gsd", "taiga")
         }
-    rows: list[list[Cell]] = []
+    rows: list[list[Scored]] = []
     for name, (gold, given) in sets.items():
         scorer = _score(gold, _label(labeller, encoder, gold, given=given), partial=False)
-        heads, spans = scorer.arguments("heads"), scorer.joined_spans
-        cells = [heads.precision, heads.recall, heads.f1, spans.f1 if given else None]
-        rows.append([name, "given" if given else "found", scorer.predicates.f1, scorer.senses.f1, *cells])
+        scores = estimate(scorer.tallies | {"heads": scorer.argument_tally("heads")}, scorer.sentences)
+        cells = [scores["predicates"].f1, scores["senses"].f1, *scores["heads"]]
+        spans = scores["joined_spans"].f1 if given else None
+        rows.append([name, "given" if given else "found", *cells, spans])
     columns = ["Data", "Predicates", "Pred F1", "Sense F1", "Head P", "Head R", "Head F1", "Span F1"]
-    return Table(
-        f"The {lang} labeller, {split}", columns, rows, "All arguments, labelled. Spans as in CoNLL-2005."
-    )
+    note = "All arguments, labelled. Spans as in CoNLL-2005."
+    return scored_tables(f"The {lang} labeller, {split}", columns, rows, note, scorer.signature)
+
+
+def head_agreement() -> list[Table]:
+    """Our heads of EWT's gold spans against those that UP 1.0 marks."""
+    rows: list[list[Cell]] = []
+    for split in get_args(_Split):
+        heads = _score(read_up1(split), read_ewt(split), partial=False).arguments("heads")
+        rows.append([split, heads.predicted, heads.gold, heads.correct])
+    return [Table("Heads of EWT's spans", ["Split", "Ours", "UP 1.0's", "Both"], rows)]

@@ -38,7 +38,7 @@ class Rule(Enum):
     WEAK = LINK, "The argument or its predicate rests on no firm link"
     UNLINKED = LINK, "Gold's predicate has no link, or its source went elsewhere"
     ASTRAY = LINK, "The source has the argument, and it did not arrive"
-    OTHER_ROLESET = NUMBERING, "A wrong core role, under a Russian roleset"
+    OTHER_ROLESET = NUMBERING, "A wrong core role, under the target language's roleset"
     NO_ROOM = NUMBERING, "Dropped, as the Russian roleset has no role for it"
     REGROUPED = SHIFT, "Gold's words translate only a part of a source argument"
     NO_COUNTERPART = SHIFT, "Gold's words translate nothing, or the predicate itself"
@@ -147,8 +147,8 @@ class _Frame:
         verb = Span(self.source.word, self.source.word + 1)
         if not self._is_firm(origin, found.extent) or not (self.gold or self._is_firm(verb, self.here)):
             return Rule.WEAK
-        is_russian = self.gold is not None and not (self.gold.roleset + self.ours.roleset).isascii()
-        if wanted and is_russian and (is_core(wanted.role) or is_core(found.role)):
+        is_own = self.gold is not None and not (self.gold.roleset + self.ours.roleset).isascii()
+        if wanted and is_own and (is_core(wanted.role) or is_core(found.role)):
             return Rule.OTHER_ROLESET
         return Rule.OTHER_PREDICATE if self._is_shifted(self.source) else Rule.SOURCE_LABEL
 

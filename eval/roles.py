@@ -1,12 +1,25 @@
 """A file of predicted roles against a file of gold ones."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
+from operator import methodcaller
 from pathlib import Path
+from typing import NamedTuple
 
-from eval.significance import INTERVAL, Estimate, as_json, estimate, signed
+from eval.significance import (
+    INTERVAL,
+    Estimate,
+    Estimates,
+    Names,
+    as_json,
+    estimate,
+    measures,
+    signed,
+)
 from perenos_core.conllu import line_of
 from perenos_core.counts import Tally
+from perenos_core.display import DisplayedList
 from perenos_core.errors import InputError
 from perenos_core.sentence import Sentence
 from perenos_core.spelling import fold
@@ -69,7 +82,7 @@ def protocol_note(scorer: RoleScorer) -> str:
         note = "Partial gold: only gold's predicates are scored (--full scores all)."
     if not scorer.gold_has_heads:
         note += " Gold has no heads: a head is right when it lies in a gold span."
-    return f"{note}{' Core is A0 to A5.' if _has_core(scorer) else ''}\n{signed(scorer.signature)}"
+    return f"{note} Core is A0 to A5." if _has_core(scorer) else note
 
 
 def _units(scorers: list[RoleScorer]) -> list[Unit]:
@@ -101,61 +114,87 @@ def _measures(scorer: RoleScorer, units: list[Unit]) -> dict[str, Tally]:
     return measures | {"Predicates": scorer.tallies["predicates"], "Senses": scorer.tallies["senses"]}
 
 
-def _tables(
-    title: str,
-    first: str,
-    systems: list[dict[str, Tally]],
-    n_sentences: int,
-    recall_only: str | None = None,
-    note: str = "",
-) -> list[Table]:
-    """One system's scores with their interval; or two systems' scores, and then their intervals apart."""
+class _Row(NamedTuple):
+    name: str
+    gold: int
+    systems: list[Estimates]
+    recall_only: bool
+
+    def cells(self, system: int) -> list[Cell]:
+        """Precision, recall and F1."""
+        precision, recall, f1 = (score.value for score in self.systems[system])
+        return [None, recall, None] if self.recall_only else [precision, recall, f1]
+
+    @property
+    def leads(self) -> list[Estimate]:
+        return [each.recall if self.recall_only else each.f1 for each in self.systems]
+
+
+def _rows(systems: list[dict[str, Tally]], n_sentences: int, recall_only: str = "") -> list[_Row]:
     names = dict.fromkeys(name for system in systems for name in system)
     estimates = [estimate({name: each.get(name, Tally()) for name in names}, n_sentences) for each in systems]
-    rows, tests = [], []
-    for name in names:
-        row: list[Cell] = [name, systems[0].get(name, Tally()).total.gold]
-        for each in estimates:
-            values = [score.value for score in each[name]]
-            row += [None, values[1], None] if name == recall_only else values
-        leads = [each[name].recall if name == recall_only else each[name].f1 for each in estimates]
-        gain, *test = (leads[0] - leads[-1]).difference_cells()
-        rows.append([*row, gain if len(leads) > 1 else leads[0].interval_cell()])
-        tests.append([name, *(lead.interval_cell() for lead in leads), *test])
-    columns = [first, "Gold", "P", "R", "F1"]
-    if len(systems) == 1:
-        return [Table(title, [*columns, INTERVAL], rows, note)]
     return [
-        Table(title, [*columns, "vs P", "vs R", "vs F1", "Gain"], rows, note),
-        Table(f"{title}: {INTERVAL}s", [first, "F1", "vs F1", "Gain", "p"], tests),
+        _Row(
+            name,
+            systems[0].get(name, Tally()).total.gold,
+            [each[name] for each in estimates],
+            name == recall_only,
+        )
+        for name in names
     ]
 
 
-def role_tables(scorer: RoleScorer, against: RoleScorer | None = None) -> list[Table]:
+def _alone(title: str, first: str, rows: list[_Row], note: str) -> list[Table]:
+    cells = [[row.name, row.gold, *row.cells(0), row.leads[0].interval_cell()] for row in rows]
+    return [Table(title, [first, "Gold", "P", "R", "F1", INTERVAL], cells, note)]
+
+
+def _compared(title: str, first: str, rows: list[_Row], note: str, names: Names | None) -> list[Table]:
+    """F1 with the paired test, and then precision and recall."""
+    own, other = (f"{name} " for name in names) if names else ("", "vs ")
+    tests, parts = [], []
+    for row in rows:
+        scores = [cell for lead in row.leads for cell in (lead.value, lead.interval_cell())]
+        tests.append([row.name, row.gold, *scores, *(row.leads[0] - row.leads[1]).difference_cells()])
+        parts.append([row.name, *row.cells(0)[:2], *row.cells(1)[:2]])
+    columns = [first, "Gold", f"{own}F1", INTERVAL, f"{other}F1", INTERVAL, "Gain", INTERVAL, "p"]
+    return [
+        Table(title, columns, tests, note),
+        Table(
+            f"{title}: precision and recall", [first, f"{own}P", f"{own}R", f"{other}P", f"{other}R"], parts
+        ),
+    ]
+
+
+def role_tables(
+    scorer: RoleScorer, against: RoleScorer | None = None, names: Names | None = None
+) -> list[Table]:
     """The summary, core arguments first, then each role. `against` adds a second system."""
     scorers = [scorer] if against is None else [scorer, against]
     units, n_sentences = _units(scorers), scorer.sentences
-    note = "Intervals are of F1, or of recall where it stands alone.\n"
-    note += "vs: the second system. Gain: F1 less vs F1, with a paired test.\n" * bool(against)
+    notes = ["Gain: the first system's F1 less the second's, with a paired bootstrap test."] * bool(against)
     # Partial gold cannot say that a predicate is wrong, so precision would always be 100.
-    recall_only, summary = (
-        "Predicates" if scorer.partial else None,
-        [_measures(each, units) for each in scorers],
-    )
-    title = f"Roles in {n_sentences:,} sentences"
-    tables = _tables(title, "Measure", summary, n_sentences, recall_only, note + protocol_note(scorer))
+    notes += ["Intervals are of F1." + " Predicates have recall in its place." * scorer.partial]
+    note = "\n".join([*notes, protocol_note(scorer), signed(scorer.signature)])
+    summary = _rows([_measures(each, units) for each in scorers], n_sentences, "Predicates" * scorer.partial)
+    lay_out = functools.partial(_compared, names=names) if against else _alone
+    title = f"Roles in {n_sentences:,} sentence{'s' * (n_sentences != 1)}"
+    tables = lay_out(title, "Measure", summary, note)
     for unit in units:
-        by_role = [each.role_tallies(unit) for each in scorers]
-        tables += _tables(f"{unit.capitalize()} by role", "Role", by_role, n_sentences)
-    return tables
+        by_role = _rows([each.role_tallies(unit) for each in scorers], n_sentences)
+        tables += lay_out(f"{unit.capitalize()} by role", "Role", by_role, "")
+    return DisplayedList(tables)
 
 
 def role_json(scorer: RoleScorer, against: RoleScorer | None = None) -> dict[str, object]:
-    """Every score and count, with the summary's intervals."""
+    """Every score and count, with intervals for the summary and for each role."""
     units = _units([scorer] if against is None else [scorer, against])
 
-    def estimates(each: RoleScorer) -> dict[str, dict[str, Estimate]]:
-        return {name: row._asdict() for name, row in estimate(_measures(each, units), each.sentences).items()}
+    def intervals(tallies: Callable[[RoleScorer], dict[str, Tally]]) -> dict[str, object]:
+        own, other = (measures(tallies(each), each.sentences) if each else {} for each in (scorer, against))
+        return as_json(own, other if against else None)
 
-    intervals = as_json(estimates(scorer), estimates(against) if against else None)
-    return scorer.as_dict() | intervals | ({"against": against.as_dict()} if against else {})
+    record = scorer.as_dict() | intervals(lambda each: _measures(each, units))
+    record["roles"] = {unit: intervals(methodcaller("role_tallies", unit)) for unit in units}
+    record["full_signature"] = signed(scorer.signature)
+    return record | ({"against": against.as_dict()} if against else {})

@@ -7,6 +7,8 @@ from statistics import fmean
 
 import torch
 
+from eval.significance import Estimate, Scored, estimate_of, mean_of, scored_tables
+from eval.trees import SEGMENTS_SIGNATURE
 from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.counts import Counts, percent
 from perenos_core.encoder import BASE
@@ -49,11 +51,10 @@ def stand_in_vectors(encoder: Encoder, forms: Collection[str]) -> Vectors:
     return Vectors(words, table @ torch.linalg.eigh(sample.T @ sample).eigenvectors[:, -_VECTOR_WIDTH:])
 
 
-def total(documents: Sequence[Words], found: Sequence[Starts]) -> Counts:
+def f1_of(documents: Sequence[Words], found: Sequence[Starts]) -> Estimate:
     """DISRPT's measure: over the words that start an EDU, each document's first included."""
-    return sum(
-        (count(each.starts, set(starts)) for each, starts in zip(documents, found, strict=True)), Counts()
-    )
+    pairs = zip(documents, found, strict=True)
+    return estimate_of([count(words.starts, set(starts)) for words, starts in pairs]).f1
 
 
 def by_clause(documents: Sequence[Words], found: Sequence[Starts]) -> dict[str, Counts]:
@@ -103,19 +104,20 @@ def _chosen(corpora: Collection[str]) -> list[str]:
     return [name for name in PUBLISHED if name in wanted or not wanted]
 
 
-def _vector_files(folder: str | Path | None, names: list[str]) -> dict[str, Path | None]:
+def _vector_files(folder: Path | None, names: list[str]) -> dict[str, Path | None]:
     files = {name: None if folder is None else Path(folder, f"{PUBLISHED[name][0]}.vec") for name in names}
     if missing := sorted({file.name for file in files.values() if file and not file.is_file()}):
         raise InputError(f"no {', '.join(missing)} in this folder; give it a file for each language", folder)
     return files
 
 
-def _f1(counts: dict[str, Counts]) -> float:
-    return sum(counts.values(), Counts()).f1
-
-
-def _row(name: str, scenario: str, scores: Sequence[float]) -> list[Cell]:
-    return [name, scenario, *scores, fmean(scores)]
+def _score_tables(names: list[str], scores: dict[str, list[Estimate]], split: str, note: str) -> list[Table]:
+    published = [PUBLISHED[name][1] for name in names]
+    rows: list[list[Scored]] = [["Published", ".conll", *published, fmean(published)]] * (split == "test")
+    systems = [("The paper's network, rerun", ".conll"), ("Ours", ".conll"), ("Ours", ".tok")]
+    rows += [[*system, *own, mean_of(own)] for system, own in zip(systems, scores.values(), strict=True)]
+    columns = ["System", "Input", *(name.removesuffix(_YEAR) for name in names), "Mean"]
+    return scored_tables(f"Segmentation F1, {split}", columns, rows, note, SEGMENTS_SIGNATURE)
 
 
 def _clause_tables(names: list[str], clauses: dict[str, list[dict[str, Counts]]]) -> list[Table]:
@@ -133,38 +135,34 @@ def bench_ixa(
     split: str = "test",
     *,
     corpora: Sequence[str] = (),
-    vectors: str | Path | None = None,
+    vectors: Path | None = None,
     epochs: int | None = None,
     seed: int = 1,
     encoder: str = BASE,
     device: str = "auto",
 ) -> list[Table]:
     """Train both networks on some corpora, or all seven. `vectors` is a folder of `LANG.vec` files."""
-    if split not in ("dev", "test"):
-        raise InputError(f"cannot score on {split!r}; choose dev or test")
     names = _chosen(corpora)
     files, shared = _vector_files(vectors, names), Encoder(encoder, device=device)
     schedule = replace(SCHEDULE, epochs=SCHEDULE.epochs if epochs is None else epochs, seed=seed)
     read = [treebank_corpus(name) for name in names]
     ours = train(read, shared, Design(), schedule, shared.device)[0]
     clauses: dict[str, list[dict[str, Counts]]] = {"Rerun": [], "Ours": []}
-    plain = []
+    scores: dict[str, list[Estimate]] = {"Rerun": [], "Ours": [], "Plain": []}
     for corpus in read:
         parsed, tokens = (
             read_words(disrpt_file(corpus.name, split, suffix)) for suffix in (".conll", ".tok")
         )
         paper = rerun_paper(corpus, parsed, shared, files[corpus.name], schedule)
         for name, segmenter in zip(clauses, (paper, ours), strict=True):
-            clauses[name].append(by_clause(parsed, segmenter.starts(parsed, corpus.name, cached=True)))
-            log.info("%s, %s F1 on %s: %.1f", name, split, corpus.name, _f1(clauses[name][-1]))
-        plain.append(total(tokens, ours.starts(tokens, corpus.name, cached=True)).f1)
-    rows = [_row("Published", ".conll", [PUBLISHED[name][1] for name in names])] if split == "test" else []
-    rows.append(_row("The paper's network, rerun", ".conll", [*map(_f1, clauses["Rerun"])]))
-    rows += [_row("Ours", ".conll", [*map(_f1, clauses["Ours"])]), _row("Ours", ".tok", plain)]
+            found = segmenter.starts(parsed, corpus.name, cached=True)
+            clauses[name].append(by_clause(parsed, found))
+            scores[name].append(f1_of(parsed, found))
+            log.info("%s, %s F1 on %s: %.1f", name, split, corpus.name, scores[name][-1].value)
+        scores["Plain"].append(f1_of(tokens, ours.starts(tokens, corpus.name, cached=True)))
     note = (
         ".conll: the shared task's sentences and syntax are given. .tok: tokens alone.\n"
-        f"The rerun's word vectors: {vectors or f'the embeddings of {encoder}'}.\n"
+        f"The rerun's word vectors: {vectors.name if vectors else f'the embeddings of {encoder}'}.\n"
         "Training leaves out the documents that any treebank holds out, which the paper's did not."
     )
-    columns = ["System", "Input", *(name.removesuffix(_YEAR) for name in names), "Mean"]
-    return [Table(f"Segmentation F1, {split}", columns, rows, note), *_clause_tables(names, clauses)]
+    return [*_score_tables(names, scores, split, note), *_clause_tables(names, clauses)]

@@ -4,12 +4,13 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from perenos_core.counts import Counts, percent
+from eval.significance import Scored, estimate_of, scored_tables
+from perenos_core.counts import Counts
 from perenos_core.encoder.model import Encoder
 from perenos_core.parallel_corpora import ntrex_documents
 from perenos_core.progress import task
 from perenos_core.sentence import Span
-from perenos_core.table import Cell, Table
+from perenos_core.table import Table
 from perenos_core.tokens import sentence_of
 from projection.align.beads import Bead
 from projection.align.sentences import LAYER, align_encoded
@@ -93,24 +94,25 @@ def _cases(documents: Sequence[Pairs]) -> dict[str, list[Disturbed]]:
     }
 
 
-def bench_sentences(split: str, encoder: Encoder) -> Table:
+def bench_sentences(split: str = "test", device: str = "auto") -> list[Table]:
     """Bead scores and refusals, for translations and for texts that are none."""
     cases = _cases(ntrex_words(split))
-    distinct = list({tuple(words): 0 for texts in cases.values() for s, t, _ in texts for words in [*s, *t]})
-    encoded = dict(zip(distinct, encoder(distinct, [LAYER]), strict=True))
-    rows: list[list[Cell]] = []
+    texts = [text for documents in cases.values() for each in documents for text in each[:2]]
+    distinct = list(dict.fromkeys(tuple(words) for text in texts for words in text))
+    encoded = dict(zip(distinct, Encoder(device=device)(distinct, [LAYER]), strict=True))
+    rows: list[list[Scored]] = []
     with task("Aligning", len(cases)) as advance:
-        for name, texts in cases.items():
-            counts, refused = Counts(), 0
-            for source, target, gold in texts:
+        for name, documents in cases.items():
+            beads, refusals = [], []
+            for source, target, gold in documents:
                 found = align_encoded(
                     *([encoded[tuple(words)] for words in side] for side in (source, target))
                 )
-                counts += count_beads(gold, found.beads)
-                refused += found.refusal is not None
-            scores = [counts.gold, counts.f1] if counts.gold else [None, None]
-            rows.append([name, len(texts), *scores, percent(refused, len(texts))])
+                beads.append(count_beads(gold, found.beads))
+                refusals.append(Counts(found.refusal is not None, 1, 1))
+            n_gold = sum(beads, Counts()).gold
+            f1 = estimate_of(beads).f1 if n_gold else None
+            rows.append([name, len(documents), n_gold or None, f1, estimate_of(refusals).recall])
             advance(1)
-    return Table(
-        f"Sentence alignment, NTREX {split}", ["Target", "Documents", "Beads", "F1", "Refused, %"], rows
-    )
+    columns = ["Target", "Documents", "Beads", "F1", "Refused, %"]
+    return scored_tables(f"Sentence alignment, NTREX {split}", columns, rows, "", "beads:exact|version:1")

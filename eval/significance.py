@@ -1,13 +1,14 @@
 """Bootstrap intervals, and the paired bootstrap test (Koehn 2004), over sentences, pairs or documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from perenos_core.counts import Counts, Tally
-from perenos_core.table import Cell
+from perenos_core.table import Cell, Table
 
 RESAMPLES, SEED = 1_000, 1
 INTERVAL = "95% interval"
@@ -24,21 +25,24 @@ class Estimate(NamedTuple):
         return Estimate(self.value - other.value, self.samples - other.samples)
 
     @property
+    def _defined(self) -> np.ndarray:
+        return self.samples[np.isfinite(self.samples)]
+
+    @property
     def interval(self) -> tuple[float, float] | None:
         """The middle 95% of the resamples; None where there was too little to resample."""
-        samples = self.samples[~np.isnan(self.samples)]
-        if not len(samples):
+        if not len(self._defined):
             return None
-        low, high = np.percentile(samples, [2.5, 97.5])
+        low, high = np.percentile(self._defined, [2.5, 97.5])
         return float(low), float(high)
 
     @property
     def p(self) -> float | None:
         """For a difference: how often chance alone would give one as large, in either direction."""
-        samples = self.samples[~np.isnan(self.samples)]
-        if not len(samples):
+        if not len(self._defined):
             return None
-        return float(1 + (np.abs(samples - self.value) >= abs(self.value) - 1e-9).sum()) / (1 + len(samples))
+        as_large = np.abs(self._defined - self.value) >= abs(self.value) - 1e-9
+        return float(1 + as_large.sum()) / (1 + len(as_large))
 
     def interval_cell(self) -> Cell:
         return self.interval and f"[{self.interval[0]:z.1f}, {self.interval[1]:z.1f}]"
@@ -53,6 +57,13 @@ class Estimates(NamedTuple):
     f1: Estimate
 
 
+Scored = Cell | Estimate
+"""A table's cell, or a score that has an interval."""
+Names = tuple[str, str]
+"""What a table calls two systems that it compares."""
+Measures = Mapping[str, Mapping[str, Estimate]]
+
+
 def share(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
     """Percentages. A resample with nothing to score has no value."""
     shares = np.full(len(parts), np.nan)
@@ -63,7 +74,7 @@ def share(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
 def _sums(tallies: Sequence[Tally], n_items: int) -> np.ndarray:
     """(n_tallies, 3, n_resamples). Every call with the same `n_items` draws the same items."""
     if n_items < 2:
-        return np.zeros((len(tallies), 3, 0))
+        return np.zeros((len(tallies), 3, RESAMPLES))
     rng, sums = np.random.default_rng(SEED), []
     rows = [np.array(tally.rows, dtype=np.int64).reshape(-1, 4) for tally in tallies]
     step = max(1, _WEIGHTS_AT_ONCE // n_items)
@@ -91,9 +102,24 @@ def estimate(tallies: Mapping[str, Tally], n_items: int) -> dict[str, Estimates]
     return found
 
 
-def as_json(
-    own: Mapping[str, Mapping[str, Estimate]], other: Mapping[str, Mapping[str, Estimate]] | None
-) -> dict[str, object]:
+def estimate_of(items: Sequence[Counts]) -> Estimates:
+    """The scores of counts that are given one for each sentence or document."""
+    tally = Tally()
+    for number, counts in enumerate(items):
+        tally.add(number, counts)
+    return estimate({"": tally}, len(items))[""]
+
+
+def mean_of(scores: Iterable[Estimate]) -> Estimate:
+    values, samples = zip(*scores, strict=True)
+    return Estimate(float(np.mean(values)), np.mean(samples, 0))
+
+
+def measures(tallies: Mapping[str, Tally], n_items: int) -> Measures:
+    return {name: scores._asdict() for name, scores in estimate(tallies, n_items).items()}
+
+
+def as_json(own: Measures, other: Measures | None) -> dict[str, object]:
     """Each measure's intervals, and with `other` the paired differences."""
     found: dict[str, object] = {
         "intervals": {name: {key: each.interval for key, each in row.items()} for name, row in own.items()}
@@ -111,6 +137,37 @@ def as_json(
     return found
 
 
+def names_of(first: str | Path, second: str | Path | None) -> Names | None:
+    """Two compared files by their stems; or by their folders, as two runs' `target.conllup` need."""
+    if second is None:
+        return None
+    one, other = (
+        reversed([*path.parent.parts, path.stem]) for path in map(Path.absolute, map(Path, (first, second)))
+    )
+    return next(((a, b) for a, b in zip(one, other, strict=False) if a != b), None)
+
+
 def signed(signature: str) -> str:
     """A protocol's signature, with all else that a printed table depends on."""
     return f"{signature}|bootstrap:{RESAMPLES}|seed:{SEED}|perenos:{version('perenos')}"
+
+
+def scored_tables(
+    title: str, columns: Sequence[str], rows: Sequence[Sequence[Scored]], note: str, signature: str
+) -> list[Table]:
+    """The scores; and then their intervals, in the same rows and columns."""
+    values = [[cell.value if isinstance(cell, Estimate) else cell for cell in row] for row in rows]
+    scored = [row for row in rows if any(isinstance(cell, Estimate) for cell in row)]
+    kept = [at for at in range(len(columns)) if any(isinstance(row[at], Estimate | str) for row in scored)]
+    intervals = [
+        [cell.interval_cell() if isinstance(cell, Estimate) else cell for cell in (row[at] for at in kept)]
+        for row in scored
+    ]
+    return [
+        Table(title, columns, values, f"{note}\n{signed(signature)}".lstrip()),
+        Table(intervals_title(title), [columns[at] for at in kept], intervals),
+    ]
+
+
+def intervals_title(title: str) -> str:
+    return f"{title}: {INTERVAL}s"

@@ -1,20 +1,29 @@
 """Scores of the tokeniser, the sentence splitter and the Russian parser on UD's development sets."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from importlib.metadata import version
 from itertools import accumulate, pairwise
 
+from eval.significance import Estimate, Scored, estimate_of, scored_tables
 from perenos_core.conllu import read_conllu
 from perenos_core.corpora import fetch
-from perenos_core.counts import Counts, percent
-from perenos_core.sentence import Sentence, Span
+from perenos_core.counts import Counts
+from perenos_core.display import DisplayedList
+from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.spelling import fold
 from perenos_core.syntax import load_syntax
-from perenos_core.table import Cell, Table
+from perenos_core.table import Table
 from perenos_core.tokens import split_sentences, tokenise
 from srl.corpora import read_ewt
 
 _PARAGRAPH = 10
+_COMPARED: dict[str, Callable[[Word], object]] = {
+    "UPOS": lambda word: word.upos,
+    "Case": lambda word: word.feature("Case"),
+    "Lemma": lambda word: fold(word.lemma),
+    "UAS": lambda word: word.head,
+    "LAS": lambda word: (word.head, word.relation),
+}
 
 
 def _matches(gold: Iterable[str], text: str, spans: list[Span]) -> Counts:
@@ -31,38 +40,35 @@ def _text(sentence: Sentence) -> str:
     return sentence.comment("text") or ""
 
 
-def _sentence_f1(texts: list[str], lang: str) -> float:
-    total = Counts(0, 0, 0)
+def _sentence_f1(texts: list[str], lang: str) -> Estimate:
+    counts = []
     for start in range(0, len(texts), _PARAGRAPH):
         gold = texts[start : start + _PARAGRAPH]
-        total += _matches(gold, paragraph := " ".join(gold), split_sentences(paragraph, lang))
-    return total.f1
+        counts.append(_matches(gold, paragraph := " ".join(gold), split_sentences(paragraph, lang)))
+    return estimate_of(counts).f1
 
 
-def cutting_scores(gold: list[Sentence], lang: str) -> list[Cell]:
+def cutting_scores(gold: list[Sentence], lang: str) -> list[Estimate]:
     """Token F1, then sentence F1 on the text as written, lower-cased and space-tokenised."""
-    tokens = (_matches(each.forms, _text(each), tokenise(_text(each), lang)) for each in gold)
+    tokens = [_matches(each.forms, _text(each), tokenise(_text(each), lang)) for each in gold]
     texts = [_text(sentence) for sentence in gold]
     versions = texts, [text.lower() for text in texts], [" ".join(sentence.forms) for sentence in gold]
-    return [sum(tokens, Counts(0, 0, 0)).f1, *(_sentence_f1(version, lang) for version in versions)]
+    return [estimate_of(tokens).f1, *(_sentence_f1(each, lang) for each in versions)]
 
 
-def parsing_scores(gold: list[Sentence]) -> list[Cell]:
-    """Natasha's accuracy on the gold words: UPOS, case, lemma, UAS and LAS."""
+def _agreement(gold: Sentence, parsed: Sentence, value: Callable[[Word], object]) -> Counts:
+    right = sum(value(one) == value(other) for one, other in zip(gold.words, parsed.words, strict=True))
+    return Counts(right, len(gold.words), len(gold.words))
+
+
+def parsing_scores(gold: list[Sentence]) -> list[Estimate]:
+    """Natasha's accuracy on the gold words, for each of `_COMPARED`."""
     parsed = [Sentence.of(sentence.forms) for sentence in gold]
     load_syntax("natasha", "ru").parse(parsed)
-    right: Counter[int] = Counter()
-    for wanted, found in zip(gold, parsed, strict=True):
-        for one, other in zip(wanted.words, found.words, strict=True):
-            agreements = (
-                one.upos == other.upos,
-                one.feature("Case") == other.feature("Case"),
-                fold(one.lemma) == fold(other.lemma),
-                one.head == other.head,
-                one.head == other.head and one.relation == other.relation,
-            )
-            right.update(dict(enumerate(map(int, agreements))))
-    return [percent(count, sum(len(sentence.words) for sentence in gold)) for count in right.values()]
+    return [
+        estimate_of([_agreement(*pair, value) for pair in zip(gold, parsed, strict=True)]).recall
+        for value in _COMPARED.values()
+    ]
 
 
 def syntax_tables() -> list[Table]:
@@ -71,19 +77,23 @@ def syntax_tables() -> list[Table]:
         name: list(read_conllu(fetch(f"ud-russian-{name.lower()}") / f"ru_{name.lower()}-ud-dev.conllu"))
         for name in ("GSD", "Taiga")
     }
-    cutting = [["EWT", *cutting_scores([labelled.sentence for labelled in read_ewt("dev")], "en")]]
+    english = [labelled.sentence for labelled in read_ewt("dev")]
+    cutting: list[list[Scored]] = [["EWT", *cutting_scores(english, "en")]]
     cutting += [[name, *cutting_scores(gold, "ru")] for name, gold in russian.items()]
-    return [
-        Table(
+    tables = [
+        *scored_tables(
             "Tokens and sentences, F1",
             ["Dev set", "Tokens", "Sentences", "Lower-cased", "Space-tokenised"],
             cutting,
             f"Sentences are joined by spaces, {_PARAGRAPH} to a paragraph. Both ends must be right.",
+            "cutting|offsets:non-space|version:1",
         ),
-        Table(
+        *scored_tables(
             "Natasha on gold words, accuracy",
-            ["Dev set", "UPOS", "Case", "Lemma", "UAS", "LAS"],
+            ["Dev set", *_COMPARED],
             [[name, *parsing_scores(gold)] for name, gold in russian.items()],
             "Punctuation counts. Lemmas are compared folded, and relations without subtypes.",
+            f"syntax|words:gold|punctuation:yes|natasha:{version('natasha')}|version:1",
         ),
     ]
+    return DisplayedList(tables)

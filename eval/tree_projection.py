@@ -7,10 +7,13 @@ from itertools import pairwise
 
 import torch
 
+from eval.significance import Estimate, Scored, estimate_of, scored_tables
+from eval.trees import parseval_signature
 from perenos_core.counts import Counts, percent
 from perenos_core.errors import InputError
 from perenos_core.progress import task
 from perenos_core.table import Cell, Table
+from projection.settings import Settings
 from projection.trees.evidence import Evidence
 from projection.trees.projector import TreeProjector
 from rst.formats import pairing_key
@@ -46,16 +49,19 @@ def _compare(projector: TreeProjector, data: Sequence[Gathered], *, given: bool)
     ]
 
 
-def _f1(comparisons: Sequence[Comparison], measure: str) -> float:
-    return sum((each.counts[measure] for each in comparisons), Counts()).f1
+def _f1(comparisons: Sequence[Comparison], measure: str) -> Estimate:
+    return estimate_of([each.counts[measure] for each in comparisons]).f1
+
+
+def _scores(projector: TreeProjector, data: Sequence[Gathered]) -> dict[str, Estimate]:
+    own, given = (_compare(projector, data, given=given) for given in (False, True))
+    scores = {name: _f1(own, measure) for measure, name in MEASURES.items()}
+    return scores | {"Full, --edus": _f1(given, "full")}
 
 
 def headline(projector: TreeProjector, data: Sequence[Gathered]) -> dict[str, float]:
     """F1 by measure, end to end, and Full on the gold EDUs."""
-    own, given = (_compare(projector, data, given=given) for given in (False, True))
-    return {name: _f1(own, measure) for measure, name in MEASURES.items()} | {
-        "Full, --edus": _f1(given, "full")
-    }
+    return {name: f1.value for name, f1 in _scores(projector, data).items()}
 
 
 def _calibration(comparisons: Sequence[Comparison]) -> Table:
@@ -89,19 +95,27 @@ def bench_trees(projector: TreeProjector, data: Sequence[Gathered]) -> list[Tabl
         "No network": replace(projector, network=None),
         "Neither": replace(projector, network=None, filters=[]),
     }
-    scores = {name: headline(variant, data) for name, variant in variants.items()}
-    rows: list[list[Cell]] = [[name, *row.values()] for name, row in scores.items()]
+    scores = {name: _scores(variant, data) for name, variant in variants.items()}
+    rows: list[list[Scored]] = [[name, *row.values()] for name, row in scores.items()]
     balanced = _compare(projector, data, given=False)
     precise = _compare(replace(projector, mode="precise"), data, given=False)
     modes = [_named("balanced", balanced), _named("precise", precise)]
     changes = Counter(change.filter for pair in data for change in projector.build(*pair[:2]).changes)
     note = "From gold English trees, which RRG was annotated to follow: these are not a parser's scores."
+    title, columns = f"F1, {len(data)} documents", ["Settings", *scores["Default"]]
+    values, intervals = scored_tables(title, columns, rows, note, parseval_signature("span", "eng.gum"))
     return [
-        Table(f"F1, {len(data)} documents", ["Settings", *scores["Default"]], rows, note),
+        values,
         Table("Modes", ["Mode", "Relations named, %", "Of those right, %"], modes),
         _calibration(balanced),
         Table("Changes", ["Name", "Count"], changes.most_common()),
+        intervals,
     ]
+
+
+def bench_tree_projection(split: str = "test", device: str = "auto") -> list[Table]:
+    projector = TreeProjector.load(Settings(device=device))
+    return bench_trees(projector, list(gather_split(split, projector)))
 
 
 def _bound(chapters: Sequence[Document]) -> Document:

@@ -1,17 +1,20 @@
 """Tree and segment scores as tables and JSON, with intervals over documents."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
-from eval.significance import INTERVAL, Estimate, as_json, estimate, signed
+from eval.significance import INTERVAL, Measures, Names, as_json, estimate, measures, signed
 from eval.trees import Scores
 from perenos_core.counts import Counts, Tally
+from perenos_core.display import DisplayedList
 from perenos_core.table import Cell, Table
 from rst.parseval import MEASURES
 from rst.tree import UNKNOWN
 from rst.treebanks import genre
 
 _NAMED = 5
+_TEST = ("Difference", INTERVAL, "p")
 _ByDocument = Mapping[str, Mapping[str, Counts]]
 
 
@@ -47,25 +50,34 @@ def _count_table(title: str, first: str, own: _ByDocument, other: _ByDocument | 
         row: list[Cell] = [MEASURES[name] if first == "Measure" else name]
         row += [*tallies[name].total.as_dict().values(), f1.interval_cell()]
         rows.append(row + ([] if other is None else [their_f1.value, *(f1 - their_f1).difference_cells()]))
-    return Table(
-        title, columns + ([] if other is None else ["Other's F1", "Difference", INTERVAL, "p"]), rows, note
-    )
+    return Table(title, columns + ([] if other is None else ["Other's F1", *_TEST]), rows, note)
+
+
+def _genre_measures(scores: Scores, name: str) -> Measures:
+    own = {key: row for key, row in scores.by_document.items() if (genre(key) or "other") == name}
+    return measures(_tallies(own), len(own))
 
 
 def _genre_table(scores: Scores, other: Scores | None) -> Table:
     last, rows = list(scores.counts)[-1], []
     for name, counts in scores.by_genre.items():
-        own = {key: row for key, row in scores.by_document.items() if (genre(key) or "other") == name}
-        row: list[Cell] = [name, *(each.f1 for each in counts.values())]
-        row.append(estimate(_tallies(own), len(own))[last].f1.interval_cell())
-        rows.append(row + ([other.by_genre[name][last].f1] if other else []))
+        f1 = _genre_measures(scores, name)[last]["f1"]
+        row: list[Cell] = [name, *(each.f1 for each in counts.values()), f1.interval_cell()]
+        if other:
+            their_f1 = _genre_measures(other, name)[last]["f1"]
+            row += [their_f1.value, *(f1 - their_f1).difference_cells()]
+        rows.append(row)
     columns = ["Genre", *(MEASURES[name] for name in scores.counts), INTERVAL]
-    return Table("F1 by genre", columns + ([f"Other's {MEASURES[last]}"] if other else []), rows)
+    columns += [f"Other's {MEASURES[last]}", *_TEST] if other else []
+    note = f"Intervals are of {MEASURES[last]}. With a handful of documents they are too narrow."
+    return Table("F1 by genre", columns, rows, note)
 
 
-def score_tables(scores: Scores, other: Scores | None = None) -> list[Table]:
+def score_tables(scores: Scores, other: Scores | None = None, names: Names | None = None) -> list[Table]:
     """The totals, then F1 by genre and Full by relation where there are any."""
     notes = [signed(scores.signature), *_notes(scores), *(_notes(other, "Other: ") if other else ())]
+    if other and names:
+        notes.insert(0, f"Scores of {names[0]}; the other is {names[1]}. The difference has a paired test.")
     title = f"{len(scores.by_document):,} document{'s' * (len(scores.by_document) != 1)}"
     tables = [
         _count_table(
@@ -80,13 +92,26 @@ def score_tables(scores: Scores, other: Scores | None = None) -> list[Table]:
         tables.append(
             _count_table("Full by relation", "Relation", scores.relations_by_document, theirs, note)
         )
-    return tables
+    return DisplayedList(tables)
+
+
+def tree_measures(scores: Scores) -> Measures:
+    """Precision, recall and F1 of `seg`, and for trees of `span`, `nuclearity`, `relation` and `full`."""
+    return measures(_tallies(scores.by_document), len(scores.by_document))
+
+
+def _relation_measures(scores: Scores) -> Measures:
+    return measures(_tallies(scores.relations_by_document), len(scores.by_document))
 
 
 def tree_json(scores: Scores, other: Scores | None = None) -> dict[str, object]:
-    def estimates(each: Scores) -> dict[str, dict[str, Estimate]]:
-        found = estimate(_tallies(each.by_document), len(each.by_document))
-        return {name: row._asdict() for name, row in found.items()}
+    """Every score and count, with intervals for the totals, each genre and each relation."""
 
-    intervals = as_json(estimates(scores), estimates(other) if other else None)
-    return scores.as_dict() | intervals | ({"against": other.as_dict()} if other else {})
+    def intervals(of: Callable[[Scores], Measures]) -> dict[str, object]:
+        return as_json(of(scores), of(other) if other else None)
+
+    record = scores.as_dict() | intervals(tree_measures)
+    record["genres"] = {name: intervals(partial(_genre_measures, name=name)) for name in scores.by_genre}
+    record["relations"] = intervals(_relation_measures)
+    record["full_signature"] = signed(scores.signature)
+    return record | ({"against": other.as_dict()} if other else {})

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from perenos_core.counts import Counts
+from perenos_core.display import Displayed
 from perenos_core.errors import InputError
 from perenos_core.files import suffix_of
 from rst.formats import SEGMENT_SUFFIXES, TREE_SUFFIXES, pairing_key, read_documents, source_files
@@ -21,6 +22,7 @@ from rst.treebanks import genre, is_masked, load_treebank, named_split
 
 Source = str | Path | Sequence[Document]
 """A file, a folder, a treebank such as `rus.rrg:test`, or documents."""
+SEGMENTS_SIGNATURE = "segments:disrpt|offsets:non-space|version:1"
 
 
 class _Starts(NamedTuple):
@@ -47,7 +49,7 @@ def _plain(row: Mapping[str, Counts]) -> dict[str, dict[str, float]]:
 
 
 @dataclass(frozen=True)
-class Scores:
+class Scores(Displayed):
     """Counts by document, and the documents that were not scored in the usual way."""
 
     signature: str
@@ -144,6 +146,10 @@ def require_trees(gold: Collection[Document]) -> None:
         raise InputError("the gold has EDUs but no trees; score it with `perenos eval segments`")
 
 
+def parseval_signature(key: str, inventory: str) -> str:
+    return f"parseval:original|key:{key}|inventory:{inventory}|offsets:non-space|version:1"
+
+
 def score_trees(
     gold: Source, predicted: Source, *, key: Key = "span", inventory: str | None = None
 ) -> Scores:
@@ -157,7 +163,7 @@ def score_trees(
         counts, relations = (comparison.counts, comparison.by_relation) if other else _all_missed(comparison)
         by_document[document.name] = counts
         by_relation[document.name] = relations
-    signature = f"parseval:original|key:{key}|inventory:{labels.name}|offsets:non-space|version:1"
+    signature = parseval_signature(key, labels.name)
     return Scores(
         signature, labels.name, by_document, by_relation, pairing.missing, pairing.surplus, pairing.masked
     )
@@ -193,5 +199,4 @@ def score_segments(gold: Source, predicted: Source) -> Scores:
             require_same_text(item.name, item.text, other.text)
         guessed = other.starts if other else set()
         by_document[item.name] = {"seg": Counts(len(item.starts & guessed), len(guessed), len(item.starts))}
-    signature = "segments:disrpt|offsets:non-space|version:1"
-    return Scores(signature, None, by_document, {}, pairing.missing, pairing.surplus, pairing.masked)
+    return Scores(SEGMENTS_SIGNATURE, None, by_document, {}, pairing.missing, pairing.surplus, pairing.masked)

@@ -10,11 +10,17 @@ from perenos_core.errors import InputError
 from perenos_core.files import write_whole
 from perenos_core.table import Cell, Table, format_cell
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*<>|#~$&]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(\[:]")
+_MINUS = re.compile(r"(?:^|(?<=, )|(?<=\{\[\}))-(?=\d)")
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "|": r"\textbar{}\allowbreak{}",
+    }
     | {
         "<": r"\textless{}",
         ">": r"\textgreater{}",
@@ -54,20 +60,26 @@ def markdown(table: Table) -> str:
     return "\n\n".join([*title, "\n".join(f"| {' | '.join(row)} |" for row in rows), *notes]) + "\n"
 
 
+def _latex_text(text: str) -> str:
+    """Two hyphens would make a dash, and one before a number is a minus."""
+    return _MINUS.sub("$-$", re.sub("-(?=-)", "-{}", text.translate(_LATEX)))
+
+
 def latex(table: Table) -> str:
-    """A float for the booktabs package, with the note in its caption."""
-    head, *body = (" & ".join(row) + r" \\" for row in _grid(table, lambda text: text.translate(_LATEX)))
+    """A float for booktabs and graphicx, shrunk if it is wider than the text. The note is in its caption."""
+    head, *body = (" & ".join(row) + r" \\" for row in _grid(table, _latex_text))
     sides = "".join("r" if table.is_numeric(column) else "l" for column in range(len(table.columns)))
-    caption = plain(". ".join(filter(None, (table.title, table.note)))).translate(_LATEX)
+    caption = _latex_text(plain(". ".join(filter(None, (table.title, table.note)))))
     lines = [
         r"\begin{table}",
         r"\centering",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{sides}}}",
-        r"\toprule",
-        head,
-        r"\midrule",
+        *[r"\toprule", head, r"\midrule", *body, r"\bottomrule"],
+        r"\end{tabular}}",
+        rf"\caption{{{caption}}}",
+        r"\end{table}",
     ]
-    lines += [*body, r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"]
     return "\n".join(lines) + "\n"
 
 

@@ -11,13 +11,26 @@ from perenos.cli.printing import print_table
 
 @app.command("experiment")
 def experiment(
-    file: Annotated[Path, typer.Argument(help="A TOML file of steps, settings and seeds.")],
+    file: Annotated[
+        str | None,
+        typer.Argument(help="A TOML file, or a shipped experiment's name. With none, lists those."),
+    ] = None,
     out: Annotated[Path | None, typer.Option(help="The folder to write to. By default, out/STEM.")] = None,
     only: Annotated[list[str] | None, typer.Option(help="Run this step alone; may be repeated.")] = None,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a setting or a folder; may be repeated."),
+    ] = None,
 ) -> None:
     """Run studies, reusing finished ones, and write Markdown, LaTeX and CSV tables and plots."""
-    from perenos.experiments.run import experiment as run
+    from perenos.experiments.catalogue import catalogue
 
-    for tables in run(file, out, only=only).values():
+    if file is None:
+        print_table(catalogue())
+        return
+    from perenos.experiments.plan import parse_changes
+    from perenos.experiments.run import run_steps
+
+    for _, tables in run_steps(file, out, only=only or (), changes=parse_changes(changes or ())):
         for table in tables:
             print_table(table)

@@ -1,18 +1,20 @@
 """Reading an experiment's file, and checking all of it before any step runs."""
 
-import inspect
+import os
 import re
 import tomllib
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_type_hints
+from string import Template
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, Field, ValidationError
 
+from perenos.experiments.settings import Seed, as_meant, checked, fault, kinds_of, merged, spelt
 from perenos.experiments.studies import STUDIES
 from perenos_core.errors import InputError
 from perenos_core.files import read_text
-from projection.settings import Settings
 
 MAX_CHARACTERS = 100_000
 
@@ -21,10 +23,12 @@ class _WrittenStep(BaseModel, extra="allow"):
     study: str
     name: str | None = None
     plot: list[str] = []
+    seeds: list[Seed] | None = Field(None, min_length=1)
 
 
 class _Written(BaseModel, extra="forbid"):
-    seeds: list[int] = Field([1], min_length=1)
+    seeds: list[Seed] = Field([1], min_length=1)
+    folders: dict[str, str] = {}
     step: list[_WrittenStep] = Field(min_length=1)
 
 
@@ -38,55 +42,98 @@ class Step:
     """The columns to draw."""
 
 
-def _fault(error: ValidationError, where: str, names: list[str], path: Path) -> InputError:
-    first = error.errors()[0]
-    place = ".".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"][:3])
-    if first["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-        known = [each.name for each in fields(Settings)] if first["loc"][0] == "settings" else names
-        return InputError(f"{where}there is no setting {place!r}; choose from {', '.join(known)}", path)
-    found = "" if first["type"] == "missing" else f", and it is {first['input']!r:.60}"
-    return InputError(f"{where}{place}: {first['msg'].lower()}{found}", path)
+@dataclass(frozen=True)
+class Plan:
+    steps: list[Step]
+    folders: dict[str, Path]
+    """What each `$NAME` in a setting stands for."""
 
 
-def _step(written: _WrittenStep, seeds: list[int], path: Path) -> Step:
-    study = written.study.lower()
-    if study not in STUDIES:
-        raise InputError(f"there is no study {written.study!r}; choose one of {', '.join(STUDIES)}", path)
-    name, kinds = written.name or study, get_type_hints(STUDIES[study])
-    if not re.fullmatch(r"\w[\w-]{0,80}", name):
-        raise InputError(
-            f"the step's name {name!r} cannot name a file; use letters, digits and hyphens", path
-        )
-    parameters = inspect.signature(STUDIES[study]).parameters.values()
-    wanted: dict[str, Any] = {
-        each.name: (kinds[each.name], ... if each.default is each.empty else each.default)
-        for each in parameters
-    }
-    given = {key.replace("-", "_"): value for key, value in (written.model_extra or {}).items()}
-    try:
-        checked = create_model("Study", __config__=ConfigDict(extra="forbid"), **wanted)(**given)
-    except ValidationError as error:
-        raise _fault(error, f"in the step {name}, ", list(wanted), path) from error
-    settings = {key: getattr(checked, key) for key in given}
-    seeded = "seed" in wanted and "seed" not in given
-    return Step(
-        name, study, [settings | {"seed": seed} for seed in seeds] if seeded else [settings], written.plot
-    )
+def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
+    """Each `KEY=VALUE` as a line of TOML, in which a text needs no quotes."""
+    changes: dict[str, Any] = {}
+    for assignment in assignments:
+        key, _, text = (part.strip() for part in assignment.partition("="))
+        if not key or not text:
+            raise InputError(f"--set {assignment!r} is not KEY=VALUE; give such as --set split=dev")
+        try:
+            value = tomllib.loads(f"value = {text}")["value"]
+        except (tomllib.TOMLDecodeError, RecursionError):
+            value = text
+        name, _, part = key.partition(".")
+        changes = merged(changes, {name: {part: value} if part else value})
+    return changes
 
 
-def read_plan(path: Path) -> list[Step]:
+def _read(path: Path) -> dict[str, Any]:
     if len(text := read_text(path)) > MAX_CHARACTERS:
-        raise InputError(
-            f"{len(text):,} characters, and the limit is {MAX_CHARACTERS:,}; split the file", path
-        )
+        limit = f"{len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
+        raise InputError(f"{limit}; split the file", path)
     try:
-        written = _Written(**tomllib.loads(text))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"not TOML: {error}", path) from error
+        hint = "put each text in straight quotes, and a path with backslashes in single ones"
+        raise InputError(f"not TOML: {error}; {hint}", path) from error
+
+
+def _written(path: Path, seeds: object) -> _Written:
+    """The file, with `seeds` in place of all its own if there are any."""
+    found = as_meant(_read(path), _Written, path.parent)
+    try:
+        written = _Written(**found | ({} if seeds is None else as_meant({"seeds": seeds}, _Written, Path())))
     except ValidationError as error:
-        raise _fault(error, "", list(_Written.model_fields), path) from error
-    steps = [_step(each, list(dict.fromkeys(written.seeds)), path) for each in written.step]
-    names = [step.name.casefold() for step in steps]
+        raise fault(error, "", _Written.model_fields, path) from error
+    for step in written.step:
+        step.study = spelt(step.study).replace("_", "-")
+        step.name, step.seeds = step.name or step.study, (seeds is None and step.seeds) or written.seeds
+        if step.study not in STUDIES:
+            raise InputError(f"there is no study {step.study!r}; choose one of {', '.join(STUDIES)}", path)
+        if not re.fullmatch(r"\w[\w-]{0,50}", step.name):
+            remedy = "use up to 50 letters, digits and hyphens"
+            raise InputError(f"the step's name {step.name!r} cannot name a file; {remedy}", path)
+    names = [str(step.name).casefold() for step in written.step]
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"two steps are named {twice[0]!r}; give each a `name` of its own", path)
-    return steps
+    return written
+
+
+def _chosen(steps: list[_WrittenStep], only: Iterable[str], path: Path) -> list[_WrittenStep]:
+    named, wanted = {str(step.name).casefold(): step for step in steps}, {name.casefold() for name in only}
+    if unknown := wanted - named.keys():
+        raise InputError(f"no step is named {min(unknown)!r}; choose from {', '.join(named)}", path)
+    return [step for name, step in named.items() if name in wanted or not wanted]
+
+
+def _folder(text: str, base: Path) -> Path:
+    """A path in an environment variable is from the working folder, as it is for every other command."""
+    expanded = Template(text).safe_substitute(os.environ)
+    return ((Path() if text.startswith("$") else base) / Path(expanded).expanduser()).resolve()
+
+
+def _step(written: _WrittenStep, changes: Mapping[str, Any], folders: Mapping[str, Path], path: Path) -> Step:
+    study, name = STUDIES[written.study], str(written.name)
+    kinds = kinds_of(study)
+    own = as_meant(written.model_extra, kinds, path.parent, folders)
+    given = as_meant({key: changes[key] for key in changes if key in kinds}, kinds, Path.cwd(), folders)
+    settings = checked(study, merged(own, given), f"in the step {name}, ", path)
+    if "seed" not in kinds or "seed" in settings:
+        return Step(name, written.study, [settings], written.plot)
+    runs = [settings | {"seed": seed} for seed in dict.fromkeys(written.seeds or ())]
+    return Step(name, written.study, runs, written.plot)
+
+
+def read_plan(path: Path, only: Iterable[str] = (), changes: Mapping[str, Any] | None = None) -> Plan:
+    """The steps in `only`, or all. `changes` replace folders, `seeds`, and each step's settings."""
+    changes = {spelt(key): value for key, value in (changes or {}).items()}
+    written = _written(path, changes.get("seeds"))
+    steps = _chosen(written.step, only, path)
+    folders = {
+        name: _folder(str(changes[name]), Path()) if name in changes else _folder(text, path.parent)
+        for name, text in ((spelt(key), text) for key, text in written.folders.items())
+    }
+    known = dict.fromkeys([*folders, *(key for step in steps for key in kinds_of(STUDIES[step.study]))])
+    if unknown := changes.keys() - known.keys() - ({"seeds"} if "seed" in known else set()):
+        choices = ", ".join(known) or "none"
+        raise InputError(f"these steps have no setting {min(unknown)!r}; they have {choices}", path)
+    changes = {key: value for key, value in changes.items() if key not in folders}
+    return Plan([_step(step, changes, folders, path) for step in steps], folders)

@@ -14,7 +14,8 @@ def test_errors_are_counted_under_the_clause_that_they_open():
     sentence = Sentence([Word(form, head=head, deprel=relation) for form, head, relation in cells])
     documents, found = [Words("a", [sentence, sentence], {0, 1, 4})], [{0: 1.0, 4: 1.0, 7: 0.6}]
     counts = segmentation.by_clause(documents, found)
-    assert sum(counts.values(), Counts()) == segmentation.total(documents, found) == Counts(2, 3, 3)
+    assert sum(counts.values(), Counts()) == Counts(2, 3, 3)
+    assert segmentation.f1_of(documents, found).value == Counts(2, 3, 3).f1
     rows = {row[0]: row[1:] for row in segmentation.clause_table("", {"Ours": [counts]}).rows}
     assert rows[clauses.SENTENCE] == [2, 0, 0, 0]
     assert rows[clauses.NON_FINITE] == [1, 1, 0, 50]
@@ -35,7 +36,8 @@ def test_the_command_prints_every_row(tmp_path, monkeypatch, tiny_encoders, own_
     monkeypatch.setattr(
         segmentation, "treebank_corpus", lambda name: Corpus(name, read_words(path), read_words(path))
     )
-    printed = cli("bench", "ixa", "--epochs", 2, "--encoder", tiny_encoders["bert"]).stdout
+    changes = ["--set", "epochs=2", "--set", f"encoder={tiny_encoders['bert']}"]
+    printed = cli("experiment", "iruskieta-2019", *changes, "--out", tmp_path / "out").stdout
     scores = [line.split()[-3:] for line in printed.splitlines()[3:7]]
     assert scores == [["80.0", "90.0", "85.0"], *[["100.0"] * 3] * 3]
     assert "Errors by clause type" in printed

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from eval.significance import estimate
+from eval.significance import estimate, estimate_of, mean_of, names_of, scored_tables
 from perenos_core.counts import Counts, Tally
 
 
@@ -52,6 +52,20 @@ def test_one_item_has_no_interval():
     assert estimate({"": tally([(1, 2, 2)])}, 1)[""].f1.interval is None
 
 
+def test_scores_and_their_intervals_stand_in_the_same_places():
+    sure, lone = estimate_of([Counts(1, 2, 2)] * 3).f1, estimate_of([Counts(1, 1, 1)]).f1
+    rows = [["Pairs", 3, 3, 1], ["Ours", 3, sure, mean_of([sure, lone])]]
+    values, intervals = scored_tables("T", ["Name", "N", "A", "B"], rows, "", "protocol")
+    assert values.rows[1] == ["Ours", 3, 50, 75] and values.note.startswith("protocol|bootstrap:")
+    assert (intervals.columns, intervals.rows) == (["Name", "A", "B"], [["Ours", "[50.0, 50.0]", None]])
+
+
+def test_compared_files_are_named_by_what_differs():
+    assert names_of("a/after.txt", "b/before.txt") == ("after", "before")
+    assert names_of("new/target.conllup", "old/target.conllup") == ("new", "old")
+    assert names_of("same.txt", "same.txt") is None
+
+
 def test_roles_against_another_system_as_latex_and_json(cli, sample, tmp_path):
     gold, other = sample / "ru.gold.conllup", tmp_path / "other.conllup"
     other.write_text(gold.read_text().replace("A0:", "A3:"))
@@ -60,8 +74,10 @@ def test_roles_against_another_system_as_latex_and_json(cli, sample, tmp_path):
     assert record["intervals"]["Core heads"]["f1"] == [100, 100]
     assert record["differences"]["Core heads"]["f1"]["p"] < 0.01
     assert record["differences"]["Core heads, unlabelled"]["f1"]["p"] == 1
+    assert record["roles"]["heads"]["differences"]["A0"]["recall"]["difference"] == 100
+    assert "|perenos:" in record["full_signature"]
     text = (tmp_path / "t.tex").read_text()
-    assert r"Core heads & {[}100.0, 100.0{]}" in text
+    assert r"100.0 & {[}100.0, 100.0{]}" in text.split("\n\n")[0]
     assert r"95\% interval" in text and "bootstrap:1000" in text
 
 

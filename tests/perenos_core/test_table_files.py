@@ -31,9 +31,16 @@ def test_markdown_shows_each_cell_as_its_text():
 
 
 def test_latex_rows_hold_only_escapes():
-    for row in latex(TABLE).splitlines()[6 : 6 + len(TEXTS)]:
-        bare = re.sub(r"\\text[a-z]+\{\}|\\[#$%&_{}]|\{[\[\]*]\}", "", row.removesuffix(r" & -1.2 \\"))
+    for row in latex(TABLE).splitlines()[7 : 7 + len(TEXTS)]:
+        bare = re.sub(
+            r"\\(text[a-z]+|allowbreak)\{\}|\\[#$%&_{}]|\{[\[\]*]\}", "", row.removesuffix(r" & $-$1.2 \\")
+        )
         assert not set(bare) & set("\\{}$%&#_^~<>|[")
+
+
+def test_latex_tells_a_minus_from_hyphens():
+    text = latex(Table("eng.gum-9.1 with --edus", ["Gain"], [["[-1.5, -0.2]"]]))
+    assert "{[}$-$1.5, $-$0.2{]}" in text and "eng.gum-9.1 with -{}-edus" in text
 
 
 def test_csv_keeps_numbers_and_disarms_formulas(tmp_path):

@@ -84,23 +84,21 @@ def test_a_trained_model_labels_raw_text(
 
 
 def test_the_table_has_every_setting_and_its_plots(cli, gold, framenet_folder, tmp_path):
-    settings = ["--embedding", "shared", "--pretrain", "none", "--pretrain", "reduced", "--seeds", 1]
+    changes = ["embeddings=shared", 'pretrainings=["none", "Reduced"]', "runs=1", "ideas=true"]
+    changes = [f"--set={each}" for each in (*changes, f"files={gold}", f"framenet={framenet_folder}")]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("eval.framebank._OURS", framebank.Recipe(projected=False, compreno=False))
         patch.setattr("eval.framebank._SHARES", [0.5])
         patch.setattr("eval.framebank._IDEAS", {"full": framebank.Recipe(pretrain="full", descriptions=True)})
-        result = cli(
-            "bench", "framebank", gold, *settings, "--ideas", "--framenet", framenet_folder, "--out", tmp_path
-        )
+        result = cli("experiment", "alimova-2020", "--only", "embeddings", *changes, "--out", tmp_path)
     assert result.returncode == 0, result.stderr
     systems = [line.split()[:3] for line in result.stdout.splitlines()[3:9]]
     assert [(each[0], each[2]) for each in systems] == [
         *[("features", "none"), ("paper", "none"), ("paper", "reduced")],
         *[("perenos", "none"), ("perenos", "mapped"), ("perenos", "full")],
     ]
-    assert all(
-        (tmp_path / f"{name}.png").read_bytes()[1:4] == b"PNG" for name in ("confusion", "learning-curves")
-    )
+    for name in ("confusion", "learning-curves", "1"):
+        assert (tmp_path / f"embeddings.{name}.png").read_bytes()[1:4] == b"PNG"
 
 
 def test_scores_and_intervals():

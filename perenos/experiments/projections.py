@@ -1,0 +1,74 @@
+"""The studies that run `perenos project` itself."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+from eval.calibration import coverage_plot, fit_and_check, precision_table, trials_of
+from eval.report import Report
+from eval.roles import is_partial, role_tables, score_roles
+from eval.tree_tables import score_tables
+from perenos.jobs.project import project
+from perenos.jobs.project_outputs import RoleRun, TreeRun
+from perenos_core.files import write_whole
+from perenos_core.table import Table
+from projection.settings import Rolesets, Settings
+from srl.formats import read_roles
+
+
+def project_and_score(
+    source: Path,
+    target: Path,
+    gold: str | Path,
+    settings: Settings | None = None,
+    against: Settings | None = None,
+    tokenized: bool = False,
+    documents: bool = False,
+    edus: bool = False,
+    *,
+    folder: Path,
+) -> list[Table]:
+    """A projection's scores; or with `against`, its paired comparison with one under those settings."""
+
+    def run(name: str, chosen: Settings | None) -> RoleRun | TreeRun:
+        return project(
+            source,
+            target,
+            folder / name,
+            chosen,
+            tokenized=tokenized,
+            documents=documents,
+            edus=edus,
+            gold=gold,
+        )
+
+    own = run("output", settings)
+    if against is None:
+        return own.tables
+    other = run("against", against)
+    if isinstance(own, RoleRun) and isinstance(other, RoleRun) and own.scorer:
+        return role_tables(own.scorer, other.scorer)
+    if isinstance(own, TreeRun) and isinstance(other, TreeRun) and own.scores:
+        return score_tables(own.scores, other.scores)
+    return own.tables
+
+
+def _write_words(roles: Path, text: Path) -> Path:
+    with write_whole(text) as file:
+        file.writelines(" ".join(each.sentence.forms) + "\n" for each in read_roles(roles))
+    return text
+
+
+def bench_calibration(source: Path, gold: Path, settings: Settings | None = None, *, folder: Path) -> Report:
+    """Project the bare words of `source` with each numbering, and fit `calibration.json` on `gold`."""
+    texts = _write_words(source, folder / "source.txt"), _write_words(gold, folder / "target.txt")
+    partial, trials = is_partial(read_roles(gold)), {}
+    for rolesets in get_args(Rolesets):
+        out = folder / rolesets
+        project(*texts, out, replace(settings or Settings(), rolesets=rolesets), tokenized=True)
+        signature = score_roles(gold, out / "target.conllup").signature
+        pairs = zip(read_roles(gold), read_roles(out / "target.conllup"), strict=True)
+        trials[rolesets] = [trial for pair in pairs for trial in trials_of(*pair, partial=partial)]
+    calibration, checked = fit_and_check(trials)
+    calibration.save(folder / "calibration.json")
+    return Report([precision_table(calibration, checked, signature)], {"coverage": coverage_plot(checked)})
