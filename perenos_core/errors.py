@@ -5,6 +5,11 @@ from pathlib import Path
 _LONGEST, _KEPT = 1_500, 300
 
 
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun, for a message: `1 word`, `2,000 words`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 class PerenosError(Exception):
     """Base of every fault that is reported without a traceback."""
 

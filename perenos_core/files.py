@@ -115,13 +115,16 @@ def write_whole(path: Path) -> Iterator[TextIO]:
         yield file
 
 
+def _identity(path: Path) -> tuple[int, int]:
+    stat = path.stat()
+    return stat.st_dev, stat.st_ino
+
+
 def refuse_overwrite(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
     """Stop if any output is one of the inputs, under whatever name or link."""
-    taken = {
-        (stat.st_dev, stat.st_ino) for path in inputs if path and path.exists() for stat in [path.stat()]
-    }
+    taken = {_identity(path) for path in inputs if path and path.exists()}
     for output in outputs:
-        if output.exists() and (output.stat().st_dev, output.stat().st_ino) in taken:
+        if output.exists() and _identity(output) in taken:
             raise InputError("this output would overwrite an input; choose another --out", output)
 
 

@@ -1,8 +1,10 @@
 """Words and sentences. In memory every index is 0-based and every end is exclusive."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
+
+from perenos_core.spelling import readable
 
 ROOT = -1
 MAX_WORDS = 2_000
@@ -84,6 +86,15 @@ class Sentence:
     @property
     def forms(self) -> list[str]:
         return [word.form for word in self.words]
+
+    def as_read(self) -> Self:
+        """The sentence with `readable` forms, for rules and features to look at. It is not for output."""
+        forms = list(readable(self.forms))
+        if forms == self.forms:
+            return self
+        return replace(
+            self, words=[replace(word, form=new) for word, new in zip(self.words, forms, strict=True)]
+        )
 
     @property
     def is_parsed(self) -> bool:

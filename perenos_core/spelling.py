@@ -2,30 +2,42 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
-_CYRILLIC = re.compile("[\u0400-\u04ff]")
+_CYRILLIC, _LATIN = re.compile("[\u0400-\u04ff]"), re.compile("[A-Za-z]")
 _LETTERS = re.compile(r"[^\W\d_]+")
-_LATIN_TWINS, _CYRILLIC_TWINS = "aceopxyABCEHKMOPTXëËáéóýÁÉÓ", "асеорхуАВСЕНКМОРТХеЕаеоуАЕО"
-_TO_CYRILLIC = str.maketrans(_LATIN_TWINS, _CYRILLIC_TWINS)
-_TO_LATIN = str.maketrans(_CYRILLIC_TWINS[:18], _LATIN_TWINS[:18])
-_STRESS = re.compile("(?<=[аеёиоуыэюяАЕЁИОУЫЭЮЯ])[\u0300\u0301]+")
+_TWINS = dict(zip("aceopxyABCEHKMOPTX", "асеорхуАВСЕНКМОРТХ", strict=True))
+_TO_LATIN = str.maketrans({cyrillic: latin for latin, cyrillic in _TWINS.items()})
+# Stressed vowels are often typed as accented Latin ones.
+_TO_CYRILLIC = str.maketrans(_TWINS) | str.maketrans("kYëËáéóýàèòỳÁÉÓÝÀÈÒỲ", "кУеЕаеоуаеоуАЕОУАЕОУ")
+_STRESS = re.compile("(?<=[аеёëиоуыэюя])[\u0300\u0301]+", re.IGNORECASE)
 _PLAIN = str.maketrans(
-    {"ё": "е", "Ё": "Е", "ѐ": "е", "ѝ": "и", "…": "..."}
+    dict(zip("ёЁѐЀѝЍ", "еЕеЕиИ", strict=True))
+    | {"…": "...", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
     | dict.fromkeys("«»„“”‟", '"')
     | dict.fromkeys("‘’ʼ", "'")
     | dict.fromkeys("‐‑‒–—―−", "-")
 )
+_LOOKALIKE_WORDS = re.compile("[аос]|со|ее|[АВКОС]|[ВКНСТ]о|Н[аеу]|Ее")
+"""Short Russian words that Latin letters can spell whole."""
+_ROMAN_NUMERAL = re.compile(r"[XCM]{2,}\b")
 _TREEBANK_MARKS = {"``": '"', "''": '"', "--": "-", "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+
+
+def _as_cyrillic(word: str) -> str | None:
+    """A word with its Latin lookalikes replaced, unless it has a letter that looks like no Cyrillic one."""
+    cyrillic = word.translate(_TO_CYRILLIC)
+    return cyrillic if len(_CYRILLIC.findall(cyrillic)) == sum(map(str.isalpha, cyrillic)) else None
 
 
 def _one_alphabet(match: re.Match[str]) -> str:
     letters = match[0]
     if not _CYRILLIC.search(letters):
         return letters
-    cyrillic, latin = letters.translate(_TO_CYRILLIC), letters.translate(_TO_LATIN)
-    if len(_CYRILLIC.findall(cyrillic)) == len(letters):
+    if cyrillic := _as_cyrillic(letters):
         return cyrillic
+    latin = letters.translate(_TO_LATIN)
     return latin if latin.isascii() else letters
 
 
@@ -37,16 +49,62 @@ def normalise(word: str) -> str:
     """
     if not word.isascii():
         word = "".join(character for character in word if unicodedata.category(character) != "Cf")
-        word = _LETTERS.sub(_one_alphabet, unicodedata.normalize("NFC", word))
-        word = _STRESS.sub("", word).translate(_PLAIN)
+        word = _STRESS.sub("", unicodedata.normalize("NFC", word))
+        word = _LETTERS.sub(_one_alphabet, word).translate(_PLAIN)
     return _TREEBANK_MARKS.get(word, word)
 
 
 def fold(word: str) -> str:
-    """The key under which a word is looked up or compared: normalised and in lower case."""
-    return normalise(word).lower()
+    """The key under which a word is looked up or compared: normalised, stripped and in lower case."""
+    return normalise(word).strip().lower()
 
 
 def is_punctuation(word: str) -> bool:
     """Whether a word has neither a letter, a digit nor a symbol such as `%` or `$`."""
     return all(unicodedata.category(mark)[0] in "PZC" and mark not in "%&@#§" for mark in normalise(word))
+
+
+def readable(forms: Sequence[str]) -> Sequence[str]:
+    """A sentence's words, with what only the whole sentence shows to be mistyped put right.
+
+    A Russian word in Latin lookalikes alone becomes Cyrillic. A sentence in capitals, which would fall into
+    single letters, gets sentence case, and so does a Cyrillic one in lower case.
+    """
+    text = "".join(forms)
+    if " " in text:  # A CoNLL-U cell may be padded.
+        forms = [form.strip() or form for form in forms]
+    is_cyrillic = _CYRILLIC.search(text) is not None
+    if is_cyrillic and _LATIN.search(text):
+        forms = _without_lookalike_words(forms)
+    if len(forms) > 2 and (text.isupper() or (is_cyrillic and text.islower())):
+        return _in_sentence_case(forms)
+    return forms
+
+
+def _in_sentence_case(forms: Sequence[str]) -> list[str]:
+    # Lookalikes go first: `T` is one, and `t` is not.
+    words = [form if form == "I" else (normalise(form) or form).lower() for form in forms]
+    first = _first_word(words)
+    words[first] = words[first].capitalize()
+    return words
+
+
+def _first_word(words: Sequence[str]) -> int:
+    return next((index for index, word in enumerate(words) if any(map(str.isalnum, word))), 0)
+
+
+def _without_lookalike_words(forms: Sequence[str]) -> list[str]:
+    """`c` and an opening `B` are taken for Russian at once; others only if some word mixes alphabets."""
+    words = [normalise(form) for form in forms]
+    twins = [_as_cyrillic(word) for word in words]
+    has_mixed = any(
+        _CYRILLIC.search(letters) and _LATIN.search(letters) for letters in _LETTERS.findall(" ".join(forms))
+    )
+    mended, first = list(forms), _first_word(words)
+    for index, (word, twin) in enumerate(zip(words, twins, strict=True)):
+        beside_latin = None in twins[max(0, index - 1) : index + 2]
+        if twin is None or twin == word or beside_latin or _ROMAN_NUMERAL.match(word):
+            continue
+        if has_mixed or (_LOOKALIKE_WORDS.fullmatch(twin) and (word.islower() or index == first)):
+            mended[index] = twin
+    return mended
