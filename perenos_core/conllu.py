@@ -6,14 +6,15 @@ from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.files import read_lines, suffix_of
 from perenos_core.sentence import OtherRow, Sentence, Word
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 SUFFIXES = (".conllu", ".conllup")
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:[^=]*=)?(.*)", re.IGNORECASE)
-OTHER_ID = re.compile(r"[0-9]{1,9}[-.][0-9]{1,9}")
+OTHER_ID = re.compile(r"[0-9]{1,9}[-.][1-9][0-9]{0,8}")
+"""A multiword range or an empty node. `3.0` is neither: it is a word's id that a table made a float."""
 
 _DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
 _SENTENCE_COMMENT = re.compile(r"#\s*(sent_id|text)\s*=", re.IGNORECASE)
@@ -58,10 +59,18 @@ def _column_name(name: str) -> str:
     return name.upper() if name.upper() in COLUMNS or name.upper().startswith("UP:") else name
 
 
+def _is_comment(line: str, columns: Sequence[str]) -> bool:
+    """Where rows do not open with their id, one with all its columns may open with the word `#`."""
+    if not line.lstrip().startswith("#"):
+        return False
+    is_row = columns[0] != "ID" and line.rstrip().count("\t") >= max(1, len(columns) - 1)
+    return not is_row or _DECLARATION.match(line) is not None
+
+
 def read_columns(path: Path) -> tuple[str, ...]:
     """Every column that a file has, declared or not. This reads the whole file."""
     columns = declared_columns(path) or COLUMNS
-    rows = (line for line in read_lines(path) if not line.lstrip().startswith("#"))
+    rows = (line for _, lines in read_blocks(path) for line in lines if not _is_comment(line, columns))
     widest = max((line.rstrip().count("\t") + 1 for line in rows), default=0)
     return columns + tuple(undeclared(number) for number in range(len(columns) + 1, widest + 1))
 
@@ -94,6 +103,7 @@ def read_blocks(path: Path) -> Iterator[tuple[int, list[str]]]:
     start = 0
     lines: list[str] = []
     for number, line in enumerate(read_lines(path), 1):
+        line = line.removeprefix("\ufeff")  # Each of several files that were joined may bring its own mark.
         if line and not line.isspace():
             start = start if lines else number
             lines.append(line)
@@ -130,7 +140,7 @@ class _BlockReader:
     def read(self, start: int, lines: list[str]) -> Sentence:
         sentence = Sentence([], line=start)
         for number, line in enumerate(lines, start):
-            if line.lstrip().startswith("#"):
+            if _is_comment(line, self.columns):
                 self._add_comment(sentence, line.lstrip(), number)
             else:
                 if not (sentence.words or sentence.other_rows):
@@ -177,12 +187,22 @@ class _BlockReader:
                     OtherRow(len(words), dict(zip(COLUMNS, known, strict=True)) | extra)
                 )
                 return
-            remedy = "put a blank line after each sentence" if name == "1" else "number the words 1, 2, 3..."
+            remedy = _id_remedy(name, len(words) + 1)
             raise InputError(f"id {name[:40]!r} where {len(words) + 1} is due; {remedy}", self.path, number)
         if head != "_" and not _INDEX.fullmatch(head):
             raise InputError(f"head {head[:40]!r}; give a word's id, 0 for the root, or _", self.path, number)
         parent = None if head == "_" else int(head) - 1
         words.append(Word(form, lemma, upos, xpos, feats, parent, deprel, deps, misc, extra))
+
+
+def _id_remedy(name: str, due: int) -> str:
+    if name == "1":
+        return "put a blank line after each sentence"
+    if name.startswith('"'):
+        return "save the file without quotation marks around its cells"
+    if due == 1 and _INDEX.fullmatch(name) and int(name):
+        return "number each sentence's words from 1, and leave no blank line inside it"
+    return "number the words 1, 2, 3..."
 
 
 def check_heads(sentence: Sentence, path: Path | None = None) -> None:
@@ -197,8 +217,8 @@ def check_heads(sentence: Sentence, path: Path | None = None) -> None:
             if head is None or head < 0:
                 break
             if head >= len(heads):
-                message = f"head {head + 1} in a sentence of {len(heads)} words; give a word's id, or 0"
-                raise InputError(message, path, line_of(sentence, word))
+                message = f"head {head + 1} in a sentence of {counted(len(heads), 'word')}"
+                raise InputError(f"{message}; give a word's id, or 0", path, line_of(sentence, word))
             if reached_from[head] == first:
                 message = f"head {head + 1} of word {word + 1} closes a cycle; make the heads a tree"
                 raise InputError(message, path, line_of(sentence, word))
@@ -214,10 +234,8 @@ def word_cells(word: Word, index: int) -> dict[str, str]:
     """A word's row, by column name."""
     head = "_" if word.head is None else str(word.head + 1)
     syntax = (word.upos, word.xpos, word.feats, head, word.deprel, word.deps)
-    return (
-        dict(zip(COLUMNS, (str(index + 1), word.form, word.lemma, *syntax, word.misc), strict=True))
-        | word.extra
-    )
+    cells = (str(index + 1), word.form, word.lemma, *syntax, word.misc)
+    return dict(zip(COLUMNS, cells, strict=True)) | word.extra
 
 
 def format_sentence(sentence: Sentence, columns: Sequence[str] = COLUMNS) -> str:
@@ -226,11 +244,12 @@ def format_sentence(sentence: Sentence, columns: Sequence[str] = COLUMNS) -> str
     for row in reversed(sentence.other_rows):
         rows.insert(row.before, row.cells)
     lines = [" ".join(comment.splitlines()) for comment in sentence.comments]
+    lines = [line if line.startswith("#") else f"# {line}" for line in lines]
     if not (rows or _marks_a_sentence(sentence)):
         lines.append("# text =")
     for cells in rows:
         line = "\t".join([cells.get(name) or "_" for name in columns])
-        if line.count("\t") >= len(columns) or "\n" in line or "\r" in line:
-            raise InputError(f"a tab or line break inside a column of {line[:80]!r}; use a space instead")
+        if line.count("\t") >= len(columns) or "\n" in line or "\r" in line or "\0" in line:
+            raise InputError(f"a tab, line break or NUL in a column of {line[:80]!r}; use a space instead")
         lines.append(line)
     return "\n".join(lines) + "\n\n"

@@ -13,7 +13,7 @@ from perenos_core.files import read_lines, write_whole
 from srl.formats.brackets import is_brackets, read_brackets
 from srl.formats.standoff import join_words
 from srl.formats.up1 import parse_up1
-from srl.formats.up2 import ITEM, ROLE_COLUMNS, format_roles, parse_up2, roles_header
+from srl.formats.up2 import ITEM, ROLE_COLUMNS, format_roles, parse_up2, role_fault, roles_header
 from srl.roles import Labelled
 
 __all__ = [
@@ -104,13 +104,14 @@ def write_roles(path: str | Path, sentences: Iterable[Labelled]) -> None:
     extra: dict[str, None] = {}
     # The header must name columns that any later sentence may bring, so the rows wait on disk.
     with write_whole(Path(path)) as file, TemporaryFile("w+", encoding="utf-8", newline="\n") as body:
-        for labelled in sentences:
+        for number, labelled in enumerate(sentences, 1):
+            if fault := role_fault(labelled):
+                raise InputError(f"sentence {number:,}: {fault}", path)
             for word in labelled.sentence.words:
                 extra |= dict.fromkeys(word.extra)
             body.write(format_roles(labelled, extra))
-        header = roles_header(extra)
-        n_tabs = len(header.partition("=")[2].split()) - 1
-        file.write(header)
+        file.write(roles_header(extra))
+        n_tabs = len({*COLUMNS, *ROLE_COLUMNS, *extra}) - 1
         body.seek(0)
         for line in body:
             missing = 0 if line[0] in "#\n" else n_tabs - line.count("\t")

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from perenos_core.conllu import read_blocks
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.files import read_lines
 from perenos_core.sentence import Sentence, Span, Word
 from srl.formats.names import normalise_role
@@ -18,6 +18,8 @@ _NUMBERED = re.compile(r"\s*\S+\s+[0-9]+\s+0\s+\S+\s+\S+\s+[^\s*]*\*\S*\s+\S+\s+
 _TREE = re.compile(r"(\([^()*]+)*\*\)*")
 _BARE_SENSE = re.compile(r"[0-9]+|XX|LV")
 _COMMENT = re.compile(r"#(begin|end) document")
+_SEPARATORS = [re.compile(pattern) for pattern in (r"\s+", r"[ \t]+", r" *\t[ \t]*")]
+"""The later ones let a word hold a no-break space, or any space where tabs part the columns."""
 _MASKED = "[WORD]"
 _SNIFFED_LINES = 1_000
 
@@ -33,27 +35,34 @@ def is_brackets(path: Path) -> bool:
 def read_brackets(path: Path) -> Iterator[Labelled]:
     """Stream a bracket file. Where it holds no words, every form is `_`."""
     for start, lines in read_blocks(path):
-        comments = [line for line in lines if _COMMENT.match(line)]
+        comments = [line for line in lines if line.startswith("#begin document")]
         numbered = [(number, line) for number, line in enumerate(lines, start) if not _COMMENT.match(line)]
         if not numbered:
             continue
-        first, rows = numbered[0][0], [line.split() for _, line in numbered]
-        for (number, _), row in zip(numbered, rows, strict=True):
-            if len(row) != len(rows[0]):
-                message = f"{len(row)} columns after a row of {len(rows[0])}"
-                raise InputError(f"{message}; give a sentence's rows the same columns", path, number)
-        layout = _conll2012 if _NUMBERED.match(numbered[0][1]) else _conll2005
+        first, rows = numbered[0][0], _rows(numbered, path)
+        opening = " ".join("".join(cell.split()) for cell in rows[0])
+        layout = _conll2012 if _NUMBERED.match(opening) else _conll2005
         words, rolesets, columns = layout(rows)
         if len(columns) != len(rolesets):
-            message = f"{len(columns)} bracket columns for {len(rolesets)} predicates"
+            message = f"{counted(len(columns), 'bracket column')} for {counted(len(rolesets), 'predicate')}"
             raise InputError(f"{message}; give one column a predicate", path, first)
         predicates = [
             Predicate(word, roleset, _arguments(column, path, first))
             for (word, roleset), column in zip(rolesets.items(), columns, strict=True)
         ]
-        yield Labelled(
-            Sentence(words, [line for line in comments if "#begin" in line], line=first), predicates
-        )
+        yield Labelled(Sentence(words, comments, line=first), predicates)
+
+
+def _rows(numbered: list[tuple[int, str]], path: Path) -> Rows:
+    """A sentence's cells, by the first separator that gives every row as many."""
+    for separator in _SEPARATORS:
+        rows = [separator.split(line.strip()) for _, line in numbered]
+        if len({len(row) for row in rows}) == 1 and (len(rows[0]) > 1 or separator is _SEPARATORS[0]):
+            return rows
+    widths = [(number, len(line.split())) for number, line in numbered]
+    number, width = next(pair for pair in widths if pair[1] != widths[0][1])
+    message = f"{counted(width, 'column')} after a row of {widths[0][1]}"
+    raise InputError(f"{message}; give a sentence's rows the same columns", path, number)
 
 
 def _roleset(lemma: str, sense: str) -> str:

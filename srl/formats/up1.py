@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-from perenos_core.conllu import line_of, undeclared
-from perenos_core.errors import InputError
+from perenos_core.conllu import COLUMNS, line_of
+from perenos_core.errors import InputError, counted
 from perenos_core.sentence import Sentence
 from srl.formats.names import normalise_role
 from srl.roles import Argument, Labelled, Predicate
-
-_FIRST = 11
 
 
 def parse_up1(sentence: Sentence, path: Path, *, flagged: bool = False) -> Labelled:
@@ -18,25 +16,23 @@ def parse_up1(sentence: Sentence, path: Path, *, flagged: bool = False) -> Label
     """
     rows = []
     for word in sentence.words:
-        rows.append([word.misc, *word.extra.values()] if flagged else list(word.extra.values()) or ["_"])
+        cells = list(word.extra.values())
+        word.extra.clear()
         if flagged:
+            cells.insert(0, word.misc)
             word.deps = word.misc = "_"
+        rows.append(cells or ["_"])
     places = [index for index, cells in enumerate(rows) if cells[0] != "_"]
     arguments: list[list[Argument]] = [[] for _ in places]
     for index, (_, *labels) in enumerate(rows):
         if len(labels) < len(places) or any(label != "_" for label in labels[len(places) :]):
-            message = (
-                f"{len(labels)} argument columns for {len(places)} predicates; give one column a predicate"
-            )
-            raise InputError(message, path, line_of(sentence, index))
+            message = f"{counted(len(labels), 'argument column')} for {counted(len(places), 'predicate')}"
+            raise InputError(f"{message}; give one column a predicate", path, line_of(sentence, index))
         for found, cell in zip(arguments, labels, strict=False):
             roles = map(normalise_role, cell.split("|"))
             found += [Argument(role, index) for role in roles if role not in ("", "_", "V")]
-    for word in sentence.words:
-        word.extra.clear()
     for row in sentence.other_rows:
-        number = _FIRST
-        while row.cells.pop(undeclared(number), None):
-            number += 1
+        for name in row.cells.keys() - COLUMNS:
+            del row.cells[name]
     pairs = zip(places, arguments, strict=True)
     return Labelled(sentence, [Predicate(word, rows[word][0], tuple(found)) for word, found in pairs])

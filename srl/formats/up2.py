@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from perenos_core.conllu import COLUMNS, format_header, format_sentence, line_of
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.sentence import Sentence, Span
 from srl.formats.names import normalise_role
 from srl.formats.notes import read_notes, with_notes
@@ -55,7 +55,7 @@ def _items(cell: str, n_words: int, example: str) -> Iterator[tuple[str, Span]]:
         if first > last:
             raise InputError(f"span {item[:40]!r} ends before it starts; give its first word, then its last")
         if first < 1 or last > n_words:
-            message = f"argument {item[:40]!r} points outside a sentence of {n_words} words"
+            message = f"argument {item[:40]!r} points outside a sentence of {counted(n_words, 'word')}"
             raise InputError(f"{message}; use word ids from 1 to {n_words}")
         if (role := normalise_role(match[1])) != "V":
             yield role, Span(first - 1, last)
@@ -84,6 +84,36 @@ def _pair(heads: list[tuple[str, int]], spans: list[tuple[str, Span]]) -> dict[i
     ):
         return {index: index for index in range(len(heads))}
     return place_heads(heads, spans)
+
+
+def _is_writable(predicate: Predicate, n_words: int) -> bool:
+    arguments = predicate.arguments
+    words = [predicate.word, *(each.head for each in arguments if each.head is not None)]
+    spans = [*(Span(word, word + 1) for word in words), *(each.span for each in arguments if each.span)]
+    confidences = [predicate.confidence, *(each.confidence for each in arguments)]
+    return (
+        predicate.roleset.strip() not in ("", "_")
+        and all(0 <= start < end <= n_words for start, end in spans)
+        and all(each.head is not None or each.span for each in arguments)
+        and not any(BAD_ROLE.search(each.role) for each in arguments)
+        and all(each is None or 0 <= each <= 1 for each in confidences)
+    )
+
+
+def role_fault(labelled: Labelled) -> str | None:
+    """What keeps a sentence's roles from being written and read back, with its remedy."""
+    n_words, taken = len(labelled.sentence.words), set()
+    for predicate in labelled.predicates:
+        named = f"predicate {predicate.roleset[:40]!r} at index {predicate.word}"
+        if predicate.word in taken:
+            return f"{named} shares its word with another; give a word one predicate"
+        if not _is_writable(predicate, n_words):
+            return (
+                f"{named} does not fit a sentence of {counted(n_words, 'word')}; give it a roleset, each"
+                " argument a role without | and a head or span inside it, and confidences from 0 to 1"
+            )
+        taken.add(predicate.word)
+    return None
 
 
 def _columns(extra_columns: Iterable[str]) -> list[str]:

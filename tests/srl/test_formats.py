@@ -104,7 +104,7 @@ def test_stand_off_needs_its_words(tmp_path, text, arguments):
     [
         (STAND_OFF, TREEBANK.replace("s1", "s2"), "'s1' is 's2'"),
         (STAND_OFF, "Anna sold it", "has 4 words, but 3"),
-        (STAND_OFF, TREEBANK + "\n" + TREEBANK, "ends after 1 sentences"),
+        (STAND_OFF, TREEBANK + "\n" + TREEBANK, "ends after 1 sentence"),
         (up2(), "Anna sold the bus", "'car' is 'bus'"),
     ],
 )
@@ -147,10 +147,10 @@ def test_heads_find_their_spans(tmp_path, heads, spans, expected):
         (up2(heads="A1:3-4"), 3, "write this column"),
         (up2(roleset="_"), 3, "no predicate"),
         (up2() + "4.1\tx\tgo.01\t_\t_\n", 2, "not a word"),
-        (appended("go.01 V", "sell.01 _", "_ _", "_ _"), 1, "1 argument columns for 2 predicates"),
+        (appended("go.01 V", "sell.01 _", "_ _", "_ _"), 1, "1 argument column for 2 predicates"),
         (PROPBANK.replace("- *)", "- *"), 3, "never closes"),
         (PROPBANK.replace("(ARG0*)", "(ARG0*"), 2, "do not nest"),
-        (PROPBANK.replace("sell.01", "-"), 1, "1 bracket columns for 0 predicates"),
+        (PROPBANK.replace("sell.01", "-"), 1, "1 bracket column for 0 predicates"),
         (PROPBANK.replace(" (V*)", ""), 2, "8 columns after a row of 9"),
     ],
 )
