@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -104,7 +104,7 @@ def frame_files(corpus: str) -> list[Path]:
     return sorted(fetch(corpus).glob("[Ff]rames/*.xml"))
 
 
-@cache
+@lru_cache(maxsize=4)
 def _indexed(corpus: str, root: Path) -> dict[str, Roleset]:
     index = root / f"rolesets-{INDEX_VERSION}.json"
     if not index.is_file():

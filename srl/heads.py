@@ -8,7 +8,7 @@ from dataclasses import replace
 from perenos_core.sentence import Sentence, Span
 from perenos_core.spelling import is_punctuation
 from perenos_core.syntax.tree import Tree
-from srl.roles import Labelled
+from srl.roles import Argument, Labelled
 
 _FUNCTION_RELATIONS = frozenset({"case", "mark", "cc", "det", "aux", "cop"})
 
@@ -36,6 +36,11 @@ def head_of(sentence: Sentence, span: Span) -> int:
     return min(tops, key=rank, default=span.start)
 
 
+def head_word(sentence: Sentence, argument: Argument) -> int:
+    """An argument's own head, or else that of its span."""
+    return head_of(sentence, argument.extent) if argument.head is None else argument.head
+
+
 def phrase_of(tree: Tree, head: int, predicate: int) -> Span:
     """The unbroken run of words that an argument's head governs, less the branch with the predicate."""
     words = set(tree.subtree(head))
@@ -55,10 +60,7 @@ def with_heads(labelled: Labelled) -> Labelled:
     predicates = []
     for predicate in labelled.predicates:
         arguments = tuple(
-            replace(argument, head=head_of(labelled.sentence, argument.extent))
-            if argument.head is None
-            else argument
-            for argument in predicate.arguments
+            replace(each, head=head_word(labelled.sentence, each)) for each in predicate.arguments
         )
         predicates.append(replace(predicate, arguments=arguments))
     return Labelled(labelled.sentence, predicates)

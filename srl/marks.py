@@ -7,18 +7,13 @@ from srl.roles import Labelled
 
 
 def _line(labelled: Labelled, key: str) -> str:
-    parts = sorted(
-        f"{predicate.word} {part}"
-        for predicate in labelled.predicates
-        for part in [
-            predicate.roleset,
-            *(
-                f"{a.role} {a.extent.start} {a.extent.end} {a.confidence or 0:.3f}"
-                for a in predicate.arguments
-            ),
-        ]
-    )
-    return f"# {key} = {zlib.crc32('|'.join(parts).encode()):08x}"
+    parts = []
+    for predicate in labelled.predicates:
+        parts.append(f"{predicate.word} {predicate.roleset}")
+        for each in predicate.arguments:
+            start, end = each.extent
+            parts.append(f"{predicate.word} {each.role} {start} {end} {each.confidence or 0:.3f}")
+    return f"# {key} = {zlib.crc32('|'.join(sorted(parts)).encode()):08x}"
 
 
 def marked(labelled: Labelled, key: str) -> Labelled:

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from perenos_core.sentence import Span
+from srl.framebank.roles import role_name
 from srl.heads import place_heads
 from srl.roles import Argument, Labelled
 
@@ -35,19 +36,25 @@ def scored_arguments(
     gold: Labelled, predicted: Labelled, unit: Unit, *, partial: bool
 ) -> Iterator[tuple[int, list[Argument], list[Argument]]]:
     """Each predicate word that is scored, with its gold and predicted arguments that count in this unit."""
-    wanted, found = (
-        {
-            predicate.word: [argument for argument in predicate.arguments if argument.role != "C-V"]
-            for predicate in side.predicates
-        }
-        for side in (gold, predicted)
-    )
+    wanted, found = _by_predicate(gold), _by_predicate(predicted)
     for word in sorted(wanted.keys() if partial else wanted.keys() | found.keys()):
         gold_side, predicted_side = wanted.get(word, []), found.get(word, [])
         if unit == "heads":
             yield word, gold_side, [argument for argument in predicted_side if argument.head is not None]
         else:
             yield word, _with_spans(gold_side), _with_spans(predicted_side)
+
+
+def _by_predicate(labelled: Labelled) -> dict[int, list[Argument]]:
+    return {
+        predicate.word: [_respelt(argument) for argument in predicate.arguments if argument.role != "C-V"]
+        for predicate in labelled.predicates
+    }
+
+
+def _respelt(argument: Argument) -> Argument:
+    """Russian role names are compared as the FrameBank model writes them."""
+    return argument if argument.role.isascii() else replace(argument, role=role_name(argument.role))
 
 
 def _with_spans(arguments: list[Argument]) -> list[Argument]:
@@ -90,12 +97,6 @@ def match_arguments(
         matches += [Match(word, argument, None) for argument in wanted]
         matches += [Match(word, None, argument) for argument in found]
     return matches
-
-
-def differences(gold: Labelled, predicted: Labelled, *, partial: bool, unit: Unit = "heads") -> list[Match]:
-    """The matches of one sentence that are not correct."""
-    matches = match_arguments(gold, predicted, partial=partial, unit=unit)
-    return [match for match in matches if match.verdict != "correct"]
 
 
 def join_continuations(arguments: Sequence[Argument]) -> list[tuple[str, tuple[Span, ...]]]:

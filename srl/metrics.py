@@ -4,17 +4,16 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from perenos_core.counts import Counts, Tally
+from perenos_core.display import Displayed
 from perenos_core.spelling import fold
-from srl.matching import Unit, differences, join_continuations, pair_arguments, scored_arguments
+from srl.matching import Unit, join_continuations, pair_arguments, scored_arguments
 from srl.roles import Argument, Labelled, is_core
-
-__all__ = ["UNITS", "RoleScorer", "differences"]
 
 UNITS: tuple[Unit, ...] = ("heads", "spans")
 VERSION = 1
 
 
-class RoleScorer:
+class RoleScorer(Displayed):
     """Counts of right, predicted and gold items. With `partial` gold, only gold's predicates are scored."""
 
     def __init__(self, partial: bool = False) -> None:

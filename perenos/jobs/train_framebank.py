@@ -6,7 +6,7 @@ from typing import get_args
 
 from perenos_core.counts import percent
 from perenos_core.encoder.model import Encoder
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.files import refuse_overwrite
 from perenos_core.model_files import FILES, Card, check_writable
 from projection.roles.framebank import FRAMENET_SENTENCES, Sources, train_for_text, with_modifiers
@@ -26,7 +26,7 @@ def _sources_of(recipe: Recipe, files: Sequence[str | Path], size: int) -> dict[
         "SRLforRu, a nine-role extract of FrameBank": "SRLforRu states none, and FrameBank is GPL-3.0"
     }
     if recipe.pretrain != "none":
-        sample = f"{size:,} clauses" if size else "all"
+        sample = counted(size, "clause") if size else "all"
         data[f"FrameNet 1.7, {sample}, {recipe.pretrain} roles"] = "FrameNet is CC BY 3.0"
     if recipe.ours and recipe.pretrain == "mapped":
         data["Compreno2UD's Russian slots, mapped to roles"] = "Compreno2UD is CC BY-NC"
@@ -57,6 +57,8 @@ def train_framebank(
     for value, choices in ((pretrain, Pretrain), (classifier, Architecture), (split, SplitBy)):
         if value not in get_args(choices):
             raise InputError(f"unknown setting {value!r}; use one of {', '.join(get_args(choices))}")
+    if framenet_sentences < 0:
+        raise InputError(f"a FrameNet sample of {framenet_sentences}; give a size, or 0 for all of it")
     out, recipe = Path(out), Recipe(classifier, pretrain, known_predicates=not unknown_predicates)
     refuse_overwrite([out / name for name in FILES], map(Path, files))
     sentences = load_gold(files, paper_filter=paper_filter)

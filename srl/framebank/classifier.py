@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Literal, Self, cast
+from typing import Literal, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.model_files import Card, ModelFile
+from srl.assignment import assign
 from srl.framebank.embeddings import Embedding
 from srl.framebank.examples import Example, Examples
 from srl.framebank.features import PREDICATE_LEMMA, SIDE
 from srl.framebank.networks import GatedNetwork, Network, PaperNetwork
-from srl.rolesets.assignment import assign
 
 KIND = "framebank"
 Architecture = Literal["perenos", "paper"]
@@ -123,18 +122,17 @@ class Classifier:
         pooled = [column for column, role in enumerate(roles) if role in deciding.values()]
         for row, item in zip(chances, examples.items, strict=True):
             if role := next((deciding[name] for name in item.paper if deciding.get(name) in roles), None):
-                total, row[pooled] = row[pooled].sum(), 0
+                total = row[pooled].sum()
+                row[pooled] = 0
                 row[roles.index(role)] = total
         return decode(examples.items, chances, roles)
 
     def save(self, folder: Path, embedding: Embedding, card: Card) -> None:
-        ModelFile(KIND, embedding.name, embedding.digest, asdict(self.config), card).save(
-            folder, self.network
-        )
+        described = ModelFile(KIND, embedding.name, embedding.digest, asdict(self.config), card)
+        described.save(folder, self.network)
 
     @classmethod
     def load(cls, folder: Path, described: ModelFile, embedding: Embedding) -> Self:
         classifier = cls(Config(**described.config))
-        # Of a checkpoint, only the name and the digest are read, and an embedding has both.
-        described.load_weights(folder, classifier.network, cast(Checkpoint, embedding))
+        described.load_weights(folder, classifier.network, embedding)
         return classifier

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from perenos_core.conllu import read_blocks
 from perenos_core.corpora import fetch
-from perenos_core.errors import InputError
-from perenos_core.files import read_lines
+from perenos_core.errors import InputError, counted
+from perenos_core.files import read_lines, suffix_of
 from perenos_core.progress import log
 from perenos_core.sentence import MAX_WORDS, Sentence
 from perenos_core.spelling import fold
@@ -16,13 +16,15 @@ from perenos_core.syntax import load_syntax
 from srl.formats import has_roles, read_roles
 from srl.framebank.release import Skipped, header_of, read_joined, read_tables
 from srl.framebank.roles import OTHER, inventory, role_name
-from srl.heads import with_heads
+from srl.heads import head_word
 from srl.labeller.lexicon import lemma
 from srl.roles import Argument, Labelled, Predicate, is_core
 
 MIN_PREDICATE_EXAMPLES, MIN_ROLE_INSTANCES = 10, 180
 _CORE_TABLE, _TEXTS = "framebank_anno_ex_items.txt", "exampleindex.csv"
 _EXTRACT_WORDS, _EXTRACT_TAGS = "golds.txt", "golds_tgt.txt"
+_NO_ROLES = frozenset({"", "o", "о", "0", "predicate"})
+"""The tag `O` may have been typed as a Cyrillic letter or a zero."""
 _ADJUNCT_SLOTS = ("Ch_", "Degree", "Parenthetic", "Addition", "Limitation", "Modality", "Predicate", "_")
 
 
@@ -31,16 +33,18 @@ def read_extract(folder: Path) -> Iterator[Labelled]:
     words, tags = (list(read_lines(folder / name)) for name in (_EXTRACT_WORDS, _EXTRACT_TAGS))
     path = folder / _EXTRACT_TAGS
     if len(words) != len(tags):
-        raise InputError(f"{len(tags):,} lines for {len(words):,} sentences; give each sentence a line", path)
+        found = f"{counted(len(tags), 'line')} for {counted(len(words), 'sentence')}"
+        raise InputError(f"{found}; give each sentence a line", path)
     for number, lines in enumerate(zip(words, tags, strict=True), 1):
-        forms, names = ([cell.strip() for cell in line.split(",")] for line in lines)
+        forms, names = ([cell.strip() for cell in line.rstrip(", ").split(",")] for line in lines)
         names = [role_name(name) for name in names]
         if forms == names == [""]:
             continue
         if len(forms) != len(names) or names.count("predicate") != 1:
-            found = f"{len(names)} tags, {names.count('predicate')} of them predicate, for {len(forms)} words"
+            found = f"{counted(len(names), 'tag')} ({names.count('predicate')} predicate)"
+            found += f" for {counted(len(forms), 'word')}"
             raise InputError(f"{found}; give each word a tag, and mark one predicate", path, number)
-        arguments = (Argument(name, at) for at, name in enumerate(names) if name not in ("o", "predicate"))
+        arguments = (Argument(name, at) for at, name in enumerate(names) if name not in _NO_ROLES)
         yield Labelled(Sentence.of(forms), [Predicate(names.index("predicate"), "_", tuple(arguments))])
 
 
@@ -51,18 +55,14 @@ def read_compreno() -> Iterator[Labelled]:
     """
     for _, lines in read_blocks(fetch("compreno2ud") / "morph" / "convertedrus.conllu"):
         rows = [cells for line in lines if (cells := line.split("\t"))[0].isdigit() and cells[1] != "#NULL"]
-        predicates = [
-            Predicate(at, fold(verb[2]), arguments)
-            for at, verb in enumerate(rows)
-            if verb[3] == "VERB" and verb[2] != "быть"
-            for arguments in [
-                tuple(
-                    Argument(row[10], number)
-                    for number, row in enumerate(rows)
-                    if row[6] == verb[0] and number != at and not row[10].startswith(_ADJUNCT_SLOTS)
-                )
-            ]
-        ]
+        predicates = []
+        for at, verb in enumerate(rows):
+            if verb[3] == "VERB" and verb[2] != "быть":
+                slots = [
+                    (row[10], number) for number, row in enumerate(rows) if row[6] == verb[0] and number != at
+                ]
+                arguments = (Argument(*slot) for slot in slots if not slot[0].startswith(_ADJUNCT_SLOTS))
+                predicates.append(Predicate(at, fold(verb[2]), tuple(arguments)))
         yield Labelled(Sentence.of(row[1] for row in rows), predicates)
 
 
@@ -77,14 +77,14 @@ def _role_file(path: Path) -> Iterator[Labelled]:
 
 def _read(paths: Sequence[Path], skipped: Skipped) -> Iterator[Labelled]:
     # The joined JSON may be one line of hundreds of megabytes, so nothing looks for a header in it.
-    tables = [path for path in paths if path.is_file() and path.suffix.lower() != ".json"]
+    tables = [path for path in paths if path.is_file() and suffix_of(path) != ".json"]
     non_core = next((path for path in tables if "placec" in header_of(path)), None)
     for path in paths:
         folder = path if path.is_dir() else path.parent
         if path.name in (_EXTRACT_WORDS, _EXTRACT_TAGS) or (path / _EXTRACT_WORDS).is_file():
             if path.name != _EXTRACT_TAGS or folder / _EXTRACT_WORDS not in paths:
                 yield from read_extract(folder)
-        elif path.suffix.lower() == ".json" and path.is_file():
+        elif suffix_of(path) == ".json" and path.is_file():
             yield from read_joined(path, skipped)
         elif path.is_dir() or "constrexid" in header_of(path):
             texts = next((each for each in paths if each.name.lower() == _TEXTS), folder / _TEXTS)
@@ -106,7 +106,7 @@ def load_gold(files: Sequence[str | Path], *, paper_filter: bool = False) -> lis
     if paper_filter:
         sentences = filtered(sentences)
     for reason, count in (+skipped).items():
-        log.info("Left out %s %s.", f"{count:,}", reason)
+        log.info("Left out, %s: %s.", reason, f"{count:,}")
     if not any(each.role != OTHER for each in arguments_of(sentences)):
         remedy = "drop --paper-filter" if paper_filter else "give sentences with FrameBank's roles"
         raise InputError(f"no arguments to learn from; {remedy}", paths[0])
@@ -119,28 +119,22 @@ def parsed(sentences: Iterable[Labelled], skipped: Skipped) -> list[Labelled]:
     skipped[f"sentences of over {MAX_WORDS:,} words"] += sum(len(e.sentence.words) > MAX_WORDS for e in kept)
     kept = [each for each in kept if len(each.sentence.words) <= MAX_WORDS]
     load_syntax("auto", "ru").parse([each.sentence for each in kept])
-    return [
-        Labelled(
-            each.sentence,
-            [
-                Predicate(
-                    predicate.word,
-                    verb_lemma(each.sentence, predicate.word),
-                    tuple(Argument(argument.role, argument.head) for argument in predicate.arguments),
-                )
-                for predicate in each.predicates
-                if predicate.arguments
-            ],
-        )
-        for each in map(with_heads, kept)
-    ]
+    return [_heads_alone(each) for each in kept]
+
+
+def _heads_alone(labelled: Labelled) -> Labelled:
+    sentence, predicates = labelled.sentence.as_read(), []
+    for predicate in labelled.predicates:
+        if heads := tuple(Argument(each.role, head_word(sentence, each)) for each in predicate.arguments):
+            predicates.append(Predicate(predicate.word, verb_lemma(sentence, predicate.word), heads))
+    return Labelled(labelled.sentence, predicates)
 
 
 def verb_lemma(sentence: Sentence, at: int) -> str:
     """A predicate's lemma, even where the tagger did not take it for a verb."""
     word = sentence.words[at]
     found = fold(word.lemma) if word.upos == "VERB" and word.lemma != "_" else lemma(word.form, "ru")
-    return "_".join(found.split()) or "unknown"
+    return "_".join(found.split()).strip("_") or "unknown"
 
 
 def arguments_of(sentences: Iterable[Labelled]) -> Iterator[Argument]:

@@ -1,6 +1,7 @@
 """Multilingual word vectors behind one interface: the paper's five, the shared encoder, or any by name."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -12,10 +13,11 @@ from torch.nn import functional
 from perenos_core.encoder import BASE
 from perenos_core.encoder.cache import cached_states
 from perenos_core.encoder.model import Encoded, Encoder, States
-from perenos_core.errors import InputError
-from perenos_core.files import digest, read_lines
+from perenos_core.errors import InputError, counted
+from perenos_core.files import digest
 from perenos_core.sentence import Span
 from perenos_core.spelling import fold
+from perenos_core.word_vectors import read_vec, vec_width
 from srl.framebank.laser import LaserEncoder
 from srl.labeller.network import default_layers
 
@@ -49,12 +51,6 @@ def embed(embedding: Embedding, sentences: Sequence[Encoded], places: Sequence[P
     return result
 
 
-def states_of(
-    encoder: Encoder, sentences: Sequence[Sequence[str]], layers: Sequence[int], *, cached: bool
-) -> list[States]:
-    return cached_states(encoder, sentences, layers) if cached else encoder.encode(sentences, layers)
-
-
 class Shared:
     """The mean of the layers that the labellers read, so it costs no pass of its own."""
 
@@ -82,7 +78,8 @@ class InContext:
 
     def _encode(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
         last = self._encoder.checkpoint.n_layers
-        return [states[last] for states in states_of(self._encoder, sentences, [last], cached=self._cached)]
+        encode = partial(cached_states, self._encoder) if self._cached else self._encoder.encode
+        return [states[last] for states in encode(sentences, [last])]
 
     def vectors(self, sentences: Sequence[Encoded], places: Sequence[Place], lang: str) -> list[Tensor]:
         words = self._encode([each.words for each in sentences])
@@ -121,47 +118,29 @@ class Laser:
         return [table[rows] for rows in taken]
 
 
-def _vec_width(path: Path) -> int:
-    header = next(read_lines(path), "").split()
-    if len(header) != 2 or not all(cell.isdecimal() and len(cell) < 10 and int(cell) for cell in header):
-        raise InputError("no header; a .vec file opens with its number of words and their width", path, 1)
-    return int(header[1])
-
-
 class Muse:
     """Aligned fastText vectors, a `.vec` file a language. A word that they lack is zeros."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._tables = folder, dict[str, dict[str, np.ndarray]]()
         self.name, self.digest = f"muse:{folder}", digest(self._file("ru"))
-        self.width = _vec_width(self._file("ru"))
+        self.width = vec_width(self._file("ru"))
 
     def _file(self, lang: str) -> Path:
         named = {path: path.name.lower().split(".") for path in self._folder.glob("*")}
         found = [path for path, parts in named.items() if parts[-1] == "vec" and lang in parts]
         if len(found) != 1:
-            message = f"{len(found)} .vec files for {lang}; give a folder with one, as wiki.multi.{lang}.vec"
-            raise InputError(message, self._folder)
+            message = f"{counted(len(found), '.vec file')} for {lang}"
+            raise InputError(f"{message}; give a folder with one, as wiki.multi.{lang}.vec", self._folder)
         return found[0]
-
-    def _read(self, path: Path) -> dict[str, np.ndarray]:
-        _vec_width(path)
-        table: dict[str, np.ndarray] = {}
-        for number, line in enumerate(read_lines(path), 1):
-            word, _, values = line.partition(" ")  # A word may hold other white space.
-            if number > 1 and line.strip():
-                try:
-                    vector = np.array(values.split(), np.float32).reshape(self.width)
-                    np.asarray_chkfinite(vector)
-                except ValueError:
-                    message = f"{word[:40]!r} is not followed by {self.width} numbers; fetch the file again"
-                    raise InputError(message, path, number) from None
-                table.setdefault(fold(word), vector)  # The commonest spelling comes first.
-        return table
 
     def vectors(self, sentences: Sequence[Encoded], places: Sequence[Place], lang: str) -> list[Tensor]:
         if lang not in self._tables:
-            self._tables[lang] = self._read(self._file(lang))
+            path = self._file(lang)
+            if (width := vec_width(path)) != self.width:
+                message = f"vectors of width {width}, and the Russian ones have {self.width}"
+                raise InputError(f"{message}; give both files from one aligned set", path)
+            self._tables[lang] = read_vec(path, fold)
         (words, taken), unknown = _by_word(sentences, places), np.zeros(self.width, np.float32)
         table = torch.from_numpy(np.stack([self._tables[lang].get(fold(word), unknown) for word in words]))
         return [table[rows] for rows in taken]

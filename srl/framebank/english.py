@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from perenos_core.sentence import ROOT, Sentence, Span, Word
 from perenos_core.spelling import fold
@@ -40,7 +40,7 @@ _NOUNS = ("NOUN", "PROPN")
 _AUXILIARIES = re.compile("V[BHD].?")
 
 
-@cache
+@lru_cache(maxsize=1_000)
 def _universal(tag: str) -> tuple[str, str]:
     tag = tag.partition("-")[0]  # The BNC gives two tags where its tagger was unsure.
     return next(((upos, feats) for pattern, upos, feats in _TAGS if pattern.fullmatch(tag)), ("X", "_"))
@@ -70,14 +70,14 @@ def _head(words: Sequence[Word], span: Span, phrase: str) -> int:
 
 def as_labelled(annotation: AnnotationSet) -> Labelled:
     """Roles are the elements' names, and the roleset is the frame. Only arguments' words have heads."""
-    words = [
-        Word(form, fold(form), _universal(tag)[0], tag, _universal(tag)[1])
-        for form, tag in zip(annotation.text.split(), annotation.tags.split(), strict=True)
-    ]
+    words = []
+    for form, tag in zip(annotation.text.split(), annotation.tags.split(), strict=True):
+        upos, feats = _universal(tag)
+        words.append(Word(form, fold(form), upos, tag, feats))
     target, arguments = words[annotation.target], []
     target.lemma, target.head = annotation.unit.rpartition(".")[0], ROOT
     has_object = any(function == "Obj" for *_, function, _ in annotation.elements)
-    target.feats = "|".join({*target.feats.split("|"), "Subcat=Tran" if has_object else "Subcat=Intr"})
+    target.feats = f"{target.feats}|Subcat={'Tran' if has_object else 'Intr'}".removeprefix("_|")
     for name, start, end, function, phrase in annotation.elements:
         head = _head(words, Span(start, end), phrase)
         words[head].head, words[head].deprel = annotation.target, _relation(function, phrase)

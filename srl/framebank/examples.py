@@ -84,7 +84,7 @@ class Analysed:
     def items(self) -> list[Example]:
         items = []
         for number, (each, found) in enumerate(zip(self.sentences, self.found, strict=True)):
-            sentence, by_word = each.sentence, {predicate.word: predicate for predicate in found}
+            sentence, by_word = each.sentence.as_read(), {predicate.word: predicate for predicate in found}
             tree, text = Tree(sentence), text_key(" ".join(sentence.forms))
             for predicate in each.predicates:
                 for argument in predicate.arguments:

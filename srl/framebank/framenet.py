@@ -69,11 +69,17 @@ def _parse(path: Path) -> etree._Element:
         raise InputError(f"not FrameNet's XML ({error}); unpack FrameNet 1.7 again", path) from error
 
 
+def _offset(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", text.strip()):
+        raise InputError(f"offset {text[:40]!r} is not a character's number; unpack FrameNet 1.7 again")
+    return int(text)
+
+
 def _layers(annotation: etree._Element) -> _Labels:
     """Null instantiations have no offsets, and a second rank repeats words of the first."""
     return {
         layer.get("name", ""): [
-            (int(start), int(label.get("end", start)), label.get("name", ""))
+            (_offset(start), _offset(label.get("end", start)), label.get("name", ""))
             for label in layer
             if (start := label.get("start"))
         ]
@@ -109,6 +115,15 @@ def _sets_of(sentence: etree._Element, frame: str, unit: str) -> Iterator[Annota
             yield AnnotationSet(*names, forms, tags, target[0], elements)
 
 
+def _read_sets(path: Path) -> Iterator[AnnotationSet]:
+    root = _parse(path)
+    try:
+        for sentence in root.iterfind(".//{*}sentence"):
+            yield from _sets_of(sentence, root.get("frame", ""), root.get("name", ""))
+    except InputError as error:
+        raise InputError(error.message, path) from None
+
+
 class FrameNet:
     """A copy of FrameNet: the given folder, or else NLTK's."""
 
@@ -125,10 +140,8 @@ class FrameNet:
         if not path.exists():
             files = self._files(verbs_only)
             with write_whole(path) as cache, task("Reading FrameNet", len(files)) as advance:
-                for root in map(_parse, files):
-                    for sentence in root.iterfind(".//{*}sentence"):
-                        for each in _sets_of(sentence, root.get("frame", ""), root.get("name", "")):
-                            cache.write(json.dumps(each) + "\n")
+                for file in files:
+                    cache.writelines(json.dumps(each) + "\n" for each in _read_sets(file))
                     advance(1)
         return [AnnotationSet(*json.loads(line)) for line in read_lines(path)]
 

@@ -63,14 +63,15 @@ def find_arguments(
 
     A sentence that was encoded without its words has none.
     """
+    read = [sentence.as_read() for sentence in sentences]
     verbs = [
-        [at for at in range(len(w.words)) if _is_verb(s, at, tagged=True)]
-        for s, w in zip(sentences, encoded, strict=True)
+        [at for at in range(len(words)) if _is_verb(sentence, at, tagged=True)]
+        for sentence, (words, _) in zip(read, encoded, strict=True)
     ]
     given: list[Given] = [dict.fromkeys(words) for words in (verbs if marked is None else marked)]
     found = labeller.label(encoded, given, detect=marked is None)
     labelled = []
-    for sentence, predicates in zip(sentences, found, strict=True):
+    for typed, sentence, predicates in zip(sentences, read, found, strict=True):
         tree = Tree(sentence)
         kept = [
             replace(
@@ -79,7 +80,7 @@ def find_arguments(
             for each in predicates
             if marked is not None or _is_verb(sentence, each.word, tagged=False)
         ]
-        labelled.append(Labelled(sentence, kept))
+        labelled.append(Labelled(typed, kept))
     return Analysed("ru", labelled, encoded, found, labeller)
 
 

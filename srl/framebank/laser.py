@@ -82,7 +82,6 @@ class LaserEncoder:
         for rows in alike.values():
             for start in range(0, len(rows), _BATCH_WORDS):
                 batch = rows[start : start + _BATCH_WORDS]
-                result[batch] = self._lstm(self._table(torch.tensor([inputs[row] for row in batch])))[0].amax(
-                    1
-                )
+                states, _ = self._lstm(self._table(torch.tensor([inputs[row] for row in batch])))
+                result[batch] = states.amax(1)
         return result

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import ijson
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_lines
+from perenos_core.files import open_bytes, read_lines
 from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.spelling import fold
 from perenos_core.tokens import tokenise
@@ -20,6 +20,7 @@ from srl.roles import Argument, Labelled, Predicate
 
 _PREDICATE_RANK = "предикат"
 _UNUSABLE = frozenset({"", "-", "?", "0"})
+_STRAY = "arguments whose predicate is not in their sentence"
 _CORE_COLUMNS = ("ConstrIndex", "ExIndex", "WordDep", "Role", "Rank", "ConstrExId", "KeyLexemes")
 _NON_CORE_COLUMNS = ("ConstrIndex", "ExIndex", "Phrase", "Role", "Type")
 _WORD = re.compile(r"<w>(.*?)(?:</w>|(?=<w>)|$)|<[^<>]*>|([^<]+)")
@@ -30,7 +31,7 @@ Skipped = Counter[str]
 
 
 def _examples(path: Path) -> Iterator[tuple[Any, Any]]:
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         opening = file.read(4_096)
         file.seek(len(codecs.BOM_UTF8) if opening.startswith(codecs.BOM_UTF8) else 0)
         is_list = opening.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"[")
@@ -55,10 +56,12 @@ def _joined_sentence(tokens: list[dict[str, Any]], skipped: Skipped) -> Labelled
     for number, token in enumerate(tokens):
         if "rolepred1" not in token or (role := role_name(token["rolepred1"] or "")) in _UNUSABLE:
             continue
-        if (at := token.get("fillpred")) in found and at != number:
+        at = token.get("fillpred")
+        at = int(at) if isinstance(at, str) and at.isdecimal() else at
+        if at in found and at != number:
             found[at].append(Argument(role, number))
         else:
-            skipped["arguments whose predicate is not in their sentence"] += 1
+            skipped[_STRAY] += 1
     return Labelled(Sentence(words), [Predicate(at, words[at].lemma, tuple(found[at])) for at in found])
 
 
@@ -67,12 +70,12 @@ def read_joined(path: Path, skipped: Skipped) -> Iterator[Labelled]:
     name = None
     try:
         for name, sentences in _examples(path):  # noqa: B007
-            yield from (
-                each for tokens in sentences if (each := _joined_sentence(tokens, skipped)).predicates
-            )
+            for tokens in sentences:
+                if (labelled := _joined_sentence(tokens, skipped)).predicates:
+                    yield labelled
     except (ijson.JSONError, ValueError, TypeError, KeyError, AttributeError) as error:
         place = "its start" if name is None else f"example {str(name)[:40]!r}"
-        fault = f"{type(error).__name__}: {str(error).splitlines()[0][:80]}"
+        fault = f"{type(error).__name__}: {error}".splitlines()[0][:100]
         raise InputError(
             f"not FrameBank's joined JSON at or after {place} ({fault}); give UTF-8 JSON that maps"
             " example ids to sentences of tokens, each with a form",
@@ -188,6 +191,6 @@ def read_tables(core: Path, texts: Path, non_core: Path | None, skipped: Skipped
                 continue
             sentence, predicate = max(options, key=lambda option: _fit(option[1]))
             lost = len(proposition.arguments) - len(predicate.arguments)
-            skipped["arguments whose predicate is not in their sentence"] += lost
+            skipped[_STRAY] += lost
             yield Labelled(sentence, [predicate])
     skipped["predicates with no text"] += sum(map(len, waiting.values()))

@@ -33,13 +33,12 @@ class RoleSteps:
         examples = joined([task.examples for task in (*tasks, dev)])
         self._features, self._vectors = classifier.feature_ids(examples.items), examples.vectors
         sets: dict[tuple[str, ...], int] = {}
-        pairs = [
-            (sets.setdefault(item.roles, len(sets)), competing)
-            for task in (*tasks, dev)
-            for competing in [sets.setdefault(tuple(task.labels), len(sets))]
-            for item in task.examples.items
-        ]
+        pairs = []
+        for task in (*tasks, dev):
+            competing = sets.setdefault(tuple(task.labels), len(sets))
+            pairs += [(sets.setdefault(item.roles, len(sets)), competing) for item in task.examples.items]
         self._sets = torch.tensor(pairs)
+        """Each example's allowed and competing labels, as rows of `_penalties`."""
         masks = [[label in allowed for label in classifier.config.labels] for allowed in map(set, sets)]
         self._penalties = IMPOSSIBLE * ~torch.tensor(masks)
         self._starts = [0, *accumulate(len(task.examples) for task in tasks)]

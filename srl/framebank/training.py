@@ -27,18 +27,22 @@ _MIN_DRAWN, _SMALL_CORPUS = 600, 3_000
 
 @dataclass(frozen=True)
 class Recipe:
-    """How a classifier is trained. The last five fields are ideas that only our network uses."""
+    """How a classifier is trained. The fields from `propbank` on are ideas that only our network uses."""
 
     architecture: Architecture = "perenos"
     pretrain: Pretrain = "mapped"
     known_predicates: bool = True
     """Whether the predicate's lemma is a feature."""
     propbank: bool = True
+    """Whether the PropBank labeller's roles are features."""
     joint: bool = True
     """Whether FrameNet is still drawn on while training on Russian."""
     descriptions: bool = False
+    """Whether roles' names and definitions serve as label embeddings."""
     projected: bool = True
+    """Whether roles projected onto Russian are silver data."""
     compreno: bool = True
+    """Whether Compreno2UD's slots are."""
 
     @property
     def ours(self) -> bool:
@@ -101,12 +105,9 @@ def _fitted(
         blank = torch.zeros(DESCRIPTION_WIDTH)
         classifier.network.descriptions.copy_(torch.stack([descriptions.get(name, blank) for name in labels]))
     # A small corpus on its own needs small batches, to get enough steps.
-    large = recipe.ours and (len(tasks) > 2 or len(tasks[0].examples) > _SMALL_CORPUS)
-    fit(
-        classifier.network,
-        RoleSteps(classifier, tasks, dev, 128 if large else 48 if recipe.ours else 32),
-        schedule,
-    )
+    large = len(tasks) > 2 or len(tasks[0].examples) > _SMALL_CORPUS
+    batch_size = (128 if large else 48) if recipe.ours else 32
+    fit(classifier.network, RoleSteps(classifier, tasks, dev, batch_size), schedule)
     return classifier
 
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple, Self
 
 from perenos_core.sentence import Sentence, Span
+from perenos_core.spelling import fold
 from srl.frames import Roleset, english_rolesets, russian_rolesets
-from srl.heads import head_of
+from srl.heads import head_word
 from srl.roles import Argument, Labelled, Predicate, is_core
 from srl.rolesets.forms import Verb, form_of
 from srl.rolesets.lexicon import Candidate, Lexicon
@@ -49,11 +50,10 @@ class RussianRolesets:
         A predicate's `inventory` becomes `rupb` or, where Russian PropBank lacks the word, `propbank`.
         """
         notes = [] if notes is None else notes
+        sentence = labelled.sentence.as_read()
         predicates = [
-            predicate
-            if predicate.inventory == "rupb"
-            else self._converted(labelled.sentence, predicate, notes)
-            for predicate in settle_modals(labelled, notes)
+            predicate if predicate.inventory == "rupb" else self._converted(sentence, predicate, notes)
+            for predicate in settle_modals(Labelled(sentence, labelled.predicates), notes)
         ]
         return Labelled(labelled.sentence, predicates)
 
@@ -67,7 +67,8 @@ class RussianRolesets:
         return self._senses[name]
 
     def _converted(self, sentence: Sentence, predicate: Predicate, notes: list[Note]) -> Predicate:
-        english = self._sense(predicate.roleset) if predicate.roleset in self._english else None
+        name = predicate.roleset if predicate.roleset in self._english else fold(predicate.roleset)
+        english = self._sense(name) if name in self._english else None
         participants: dict[Verb, dict[int, Participant]] = {}
         choices = []
         for candidate in self._lexicon.candidates(sentence, predicate.word):
@@ -119,9 +120,9 @@ def _participants(
         if is_core(role.removeprefix("C-")) or (argument.role.startswith("AM-") and modifier_concepts(role)):
             # In a relative clause it is the pronoun, not its antecedent, that bears the verb's case.
             shown = roles.get(f"R-{role}", argument)
-            head = head_of(sentence, shown.extent) if shown.head is None else shown.head
+            form = form_of(sentence, verb, head_word(sentence, shown), shown.extent)
             meaning = english.roles.get(role) if english else None
-            participants[place] = Participant(role, form_of(sentence, verb, head, shown.extent), meaning)
+            participants[place] = Participant(role, form, meaning)
     return participants
 
 

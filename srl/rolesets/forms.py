@@ -75,7 +75,7 @@ class Form:
 
 def form_of(sentence: Sentence, verb: Verb, head: int, span: Span) -> Form:
     """The form of the argument of `verb` that has this head and span."""
-    animate = _animacy(sentence.words[head])
+    animate = is_animate(sentence.words[head])
     markers = _marked(sentence, verb, head, span)
     total = sum(markers.values())
     markers = {marker: weight / total for marker, weight in markers.items()}
@@ -87,7 +87,8 @@ def form_of(sentence: Sentence, verb: Verb, head: int, span: Span) -> Form:
     return Form(markers, dict(concepts), animate)
 
 
-def _animacy(word: Word) -> bool | None:
+def is_animate(word: Word) -> bool | None:
+    """None for a word that is neither a noun nor a pronoun."""
     likeliest = next(iter(readings(word.form)), None)
     if likeliest is None:
         return None
@@ -103,15 +104,12 @@ def _marked(sentence: Sentence, verb: Verb, head: int, span: Span) -> dict[str, 
     found = readings(word.form)
     before = [fold(one.form) for one in sentence.words[min(span.start, head) : head + 1]]
     first = next((one for one in before if one not in _PARTICLES and not is_punctuation(one)), before[-1])
-    cases = _cases(word)
     if _is_described_by(sentence, verb, head):
         return {"subject": 1.0}
-    if (
-        first not in _prepositions()
-        and span.start
-        and fold(sentence.words[span.start - 1].form) in _prepositions()
-    ):
-        first = fold(sentence.words[span.start - 1].form)
+    cases = _cases(word)
+    outside = fold(sentence.words[span.start - 1].form) if span.start else ""
+    if first not in _prepositions() and outside in _prepositions():
+        first = outside
     if first in _prepositions() and first != before[-1]:
         governed = {f"{first}+{case}": cases.get(case, 0.01) for case in _CASES}
         return {marker: weight for marker, weight in governed.items() if marker in _markers()}

@@ -6,7 +6,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +62,7 @@ def stems(text: str) -> list[str]:
     ]
 
 
-@cache
+@lru_cache(maxsize=1_000)
 def modifier_concepts(role: str) -> Vector:
     """The meanings of a modifier such as `AM-DIR`. Negation, modals and the like have none."""
     tag = role.removeprefix("AM-")

@@ -6,9 +6,9 @@ from dataclasses import replace
 from perenos_core.sentence import Sentence, Span
 from perenos_core.spelling import fold, is_punctuation
 from perenos_core.syntax.morphology import Reading, readings
-from srl.heads import head_of
+from srl.heads import head_word
 from srl.roles import Argument, Labelled, Predicate, is_core
-from srl.rolesets.forms import VERBAL, Verb, form_of
+from srl.rolesets.forms import VERBAL, Verb, form_of, is_animate
 from srl.rolesets.notes import Note
 
 ABILITY = "мочь.01"
@@ -77,7 +77,7 @@ def _subject(sentence: Sentence, modal: int, predicate: Predicate) -> Argument |
     verb = Verb(modal, _reading(sentence, modal))
 
     def chance(argument: Argument) -> float:
-        head = head_of(sentence, argument.extent) if argument.head is None else argument.head
+        head = head_word(sentence, argument)
         return form_of(sentence, verb, head, argument.extent).markers.get("subject", 0.0)
 
     numbered = [one for one in predicate.arguments if is_core(one.role) and chance(one) > 0.6]
@@ -90,19 +90,19 @@ def _is_ability(
     """Requests, conditionals and what may happen are modal; what someone can or cannot do is ability."""
     reading = _reading(sentence, modal)
     around = [fold(form) for form in sentence.forms[max(0, modal - 2) : verb + 1]]
-    if own is not None and own.roleset.startswith(("able.", "manage.", "capable.", "unable.")):
+    if own is not None and fold(own.roleset).startswith(("able.", "manage.", "capable.", "unable.")):
         return True
     if "бы" in around or "б" in around or around[-1] == "быть":
         return False
     if reading.lemma == "смочь" or (modal > 0 and fold(sentence.words[modal - 1].form) == "не"):
         return True
-    if "?" in sentence.forms[verb:] and reading.person in ("1", "2"):
+    if any("?" in form for form in sentence.forms[verb:]) and reading.person in ("1", "2"):
         return False
     if reading.person == "1":
         return True
-    head = subject.head if subject and subject.head is not None else subject.extent.start if subject else None
-    animate = head is not None and form_of(sentence, Verb(modal, reading), head, Span(head, head + 1)).animate
-    return bool(animate) and any(one.aspect == "Imp" for one in readings(sentence.words[verb].form))
+    if subject is None or not is_animate(sentence.words[head_word(sentence, subject)]):
+        return False
+    return any(one.aspect == "Imp" for one in readings(sentence.words[verb].form))
 
 
 def _ability(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from srl.rolesets.assignment import assign
+from srl.assignment import assign
 from srl.rolesets.forms import Form, Verb
 from srl.rolesets.lexicon import Candidate
 from srl.rolesets.meanings import Meaning, Vector, best_shared, dot, modifier_concepts

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from perenos_core.syntax.morphology import readings
+from srl.assignment import assign
 from srl.frames import Roleset
-from srl.rolesets.assignment import assign
 from srl.rolesets.forms import is_reflexive
 from srl.rolesets.lexicon import headword, verbs_of
 from srl.rolesets.meanings import Meaning, Reader, Vector, best_shared, dot

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 import srl.rolesets
 from perenos_core.sentence import Sentence, Span
 from perenos_core.syntax import load_syntax
+from srl.assignment import assign
 from srl.frames import Alias, Role, Roleset
 from srl.heads import with_heads
 from srl.roles import Argument, Labelled, Predicate, is_core
 from srl.rolesets import RussianRolesets
-from srl.rolesets.assignment import assign
 
 
 def roleset(id_, name, aliases, *roles, links=()):

@@ -107,7 +107,7 @@ def test_extract_with_a_wrong_line_is_refused(tmp_path):
     (tmp_path / "golds_tgt.txt").write_text("субъект перемещения,predicate\nO", "utf-8")
     sentences = read_extract(tmp_path)
     assert roles(next(sentences)) == [("бежит", {"субъект_перемещения": "Кот"})]
-    with pytest.raises(InputError, match=r"golds_tgt\.txt:2: 1 tags"):
+    with pytest.raises(InputError, match=r"golds_tgt\.txt:2: 1 tag "):
         next(sentences)
 
 
