@@ -15,6 +15,7 @@ _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _STOP = re.compile(r"[.?!…]+")
 _CLOSER = re.compile(r"[.?!…]+|[»”)\]]|[:;=]-?[()]+")
 _BULLET = re.compile(r"\d{1,2}(?:\.\d{1,2})*|[ivxIVX]{1,4}")
+_FOOTNOTE = re.compile(r"\[ \d+ \]")
 _QUOTES = frozenset("\"'’“")
 # Capitalised after an abbreviation, these begin a sentence and not a name.
 _OPENERS = re.compile(
@@ -89,9 +90,8 @@ def _wrapped_lines(lines: list[list[_Token]]) -> set[int]:
     continued = {number for number in unfinished if lines[number + 1][0].text[0].islower()}
     # A list of headlines is as even and as unfinished, but its lines neither run on nor hold a stop.
     prose = continued | {number for number in unfinished if any(token.text == "." for token in lines[number])}
-    evident = (
-        margin in _WRAP_WIDTHS and len(full) >= 0.4 * len(breaks) and len(full & prose) >= 0.3 * len(full)
-    )
+    wraps = margin in _WRAP_WIDTHS and len(full) >= 0.4 * len(breaks)
+    evident = wraps and len(full & prose) >= 0.3 * len(full)
     return full | continued if evident else set()
 
 
@@ -128,15 +128,9 @@ def _after_closers(block: list[_Token], index: int, quoted: bool) -> tuple[int, 
     while index < len(block):
         token, following = block[index], block[index + 1 : index + 3]
         alone = not following or following[0].spaced
-        closes_quote = token.text in _QUOTES and (
-            not token.spaced or (token.text == '"' and quoted and alone)
-        )
-        if (
-            token.text == "["
-            and len(following) == 2
-            and following[0].text.isdigit()
-            and following[1].text == "]"
-        ):
+        is_closing = not token.spaced or (token.text == '"' and quoted and alone)
+        closes_quote = token.text in _QUOTES and is_closing
+        if _FOOTNOTE.fullmatch(" ".join(each.text for each in (token, *following))):
             index += 3
         elif closes_quote or _CLOSER.fullmatch(token.text):
             quoted = quoted and token.text != '"'

@@ -10,20 +10,12 @@ import razdel
 
 from perenos_core.spelling import normalise
 
-ENGLISH_TITLES = frozenset(
-    re.findall(
-        r"\w+",
-        "mr mrs ms messrs dr prof rev st mt gen col lt sgt capt maj adm gov sen rep reps pres vs cf attn",
-    )
-)
+_TITLES = "mr mrs ms messrs dr prof rev st mt gen col lt sgt capt maj adm gov sen rep reps pres vs cf attn"
+_OTHER_ABBREVIATIONS = """etc inc corp co ltd bros jr sr dept univ ave blvd rd ft lb lbs oz approx esp ext vol
+    pp eds jan feb apr aug sep sept oct nov dec tue tues thur thurs fri"""
+ENGLISH_TITLES = frozenset(_TITLES.split())
 """Abbreviations that lead into a name, and so seldom end a sentence."""
-ENGLISH_ABBREVIATIONS = ENGLISH_TITLES | frozenset(
-    re.findall(
-        r"\w+",
-        "etc inc corp co ltd bros jr sr dept univ ave blvd rd ft lb lbs oz approx esp ext vol pp eds "
-        "jan feb apr aug sep sept oct nov dec tue tues thur thurs fri",
-    )
-)
+ENGLISH_ABBREVIATIONS = ENGLISH_TITLES | frozenset(_OTHER_ABBREVIATIONS.split())
 _BOUND_PREFIXES = "e|non|pre|anti|mid|re|post|co|pro|multi|ex|sub|semi|neo|un|de|inter|intra|micro|socio"
 _ADDRESS = r"""
     (?:https?://|ftp://|www\.)[^\s<>"«»]*[\w/=\#]

@@ -1,13 +1,21 @@
 """Binarisation, by the rules that published parsers are trained and scored with."""
 
 from collections import deque
+from dataclasses import replace
 
-from rst.tree import Node
+from rst.tree import Document, Node
 
 
 def binarise(root: Node) -> Node:
     """A binary copy of a tree. Each new node takes the confidence of the node that it is part of."""
     return root.fold(_binary)
+
+
+def binary_copy(document: Document) -> Document:
+    """A document with binary trees. Secondary edges and signals belong to the old nodes, and are left out."""
+    return replace(
+        document, roots=[binarise(root) for root in document.roots], secondary_edges=[], signals=[]
+    )
 
 
 def _binary(node: Node, children: list[Node]) -> Node:

@@ -37,9 +37,8 @@ def arcs(document: Document, *, chain: bool = False) -> list[Arc]:
             heights[node] = heights[first] + 1
             for child in node.children:
                 if child is not first:
-                    found.append(
-                        Arc(head[child], head[target], child.relation, child.nucleus, heights[target])
-                    )
+                    arc = Arc(head[child], head[target], child.relation, child.nucleus, heights[target])
+                    found.append(arc)
                     target = child if chain and child.nucleus else target
     return sorted(found)
 

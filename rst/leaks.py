@@ -51,7 +51,9 @@ class HeldOut:
     def without(self, documents: Sequence[Document]) -> list[Document]:
         kept = [document for document in documents if document not in self]
         if len(kept) < len(documents):
-            log.info("Left %d documents out of training: they are held out.", len(documents) - len(kept))
+            log.info(
+                "Documents left out of training, as their text is held out: %d.", len(documents) - len(kept)
+            )
         return kept
 
 
@@ -72,7 +74,7 @@ def find_leaks() -> list[tuple[str, str]]:
 
 
 def training_documents(name: str) -> list[Document]:
-    """A treebank's training split, less what `find_leaks` finds. A test keeps the list of those true."""
+    """A treebank's training split, less `data/leaks.tsv`. A test checks that list against `find_leaks`."""
     leaks = {tuple(line.split("\t")) for line in read_lines(DATA / "leaks.tsv")}
     name = treebank(name).name
     return [document for document in load_treebank(name, "train") if (name, document.name) not in leaks]

@@ -61,23 +61,19 @@ class _Side:
         ours, theirs = self.labels[item], other.labels.get(item)
         if theirs is None:
             return Match(False, False, False)
-        same_nuclearity, same_relation = (
-            ours.nuclearity == theirs.nuclearity,
-            ours.relation == theirs.relation,
-        )
+        same_nuclearity = ours.nuclearity == theirs.nuclearity
+        same_relation = ours.relation == theirs.relation
         return Match(True, same_nuclearity, same_relation, None if ours == theirs else theirs)
 
     def matches(self, other: "_Side") -> dict[Node, Match]:
-        others = set(other.edus.values())
-        found = {
-            edu: Match(span in others, span in others, span in others) for edu, span in self.edus.items()
-        }
+        others, found = set(other.edus.values()), {}
+        for edu, extent in self.edus.items():
+            found[edu] = Match(extent in others, extent in others, extent in others)
         for node in self.document.walk():
             if parts := [self.match(self.keys[child.end], other) for child in node.children[:-1]]:
                 span, nuclearity, relation, labels = zip(*parts, strict=True)
-                found[node] = Match(
-                    all(span), all(nuclearity), all(relation), next(filter(None, labels), None)
-                )
+                differing = next(filter(None, labels), None)
+                found[node] = Match(all(span), all(nuclearity), all(relation), differing)
         return found
 
 

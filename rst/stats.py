@@ -1,6 +1,5 @@
 """A treebank's statistics, as the bilingual RST paper counts them."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,24 +12,11 @@ from perenos_core.tokens import split_sentences, tokenise
 from rst.binary import binarise
 from rst.inventory import Inventory, recognise
 from rst.tree import Document, Label
-from rst.treebanks import genre, is_masked, load_treebank, treebank
+from rst.treebanks import genre, is_masked, load_treebank, treebank, whole_name
 
 _LANGUAGES = {"eng": "en", "rus": "ru"}
-_PART = re.compile(r"_part_\d+$")
-_COLUMNS = (
-    "Genre",
-    "Documents",
-    "Trees",
-    "Tokens",
-    "Min",
-    "Median",
-    "Max",
-    "EDUs",
-    "EDUs a tree",
-    "Relations",
-    "Classes",
-    "Spanned %",
-)
+_SIZES = ("Genre", "Documents", "Trees", "Tokens", "Min", "Median", "Max")
+_COLUMNS = (*_SIZES, "EDUs", "EDUs a tree", "Relations", "Classes", "Spanned %")
 _NOTE = (
     "Min, Median and Max are tokens a file. Relations are the inner nodes of binarised trees, and "
     "classes their coarse labels. Spanned: of the sentences that hold parts of two or more EDUs, those "
@@ -65,8 +51,7 @@ def _tally(document: Document, lang: str | None, tokenised: bool, inventory: Inv
 
 
 def _row(name: str, tallies: Sequence[_Tally], has_trees: bool) -> list[Cell]:
-    # RRT keeps each tree of a document in a file of its own.
-    n_documents = len({_PART.sub("", tally.document.name) for tally in tallies})
+    n_documents = len({whole_name(tally.document.name) for tally in tallies})
     sizes = [tally.n_tokens for tally in tallies]
     n_edus = sum(len(tally.document.edus()) for tally in tallies)
     if not has_trees:
@@ -77,17 +62,8 @@ def _row(name: str, tallies: Sequence[_Tally], has_trees: bool) -> list[Cell]:
     spanned = [flag for tally in tallies for flag in tally.spanned]
     tokens = [sum(sizes), min(sizes), round(median(sizes)), max(sizes)]
     share = percent(sum(spanned), len(spanned)) if spanned else None
-    return [
-        name,
-        n_documents,
-        n_trees,
-        *tokens,
-        n_edus,
-        n_edus / n_trees,
-        len(labels),
-        len(set(labels)),
-        share,
-    ]
+    sizes_row: list[Cell] = [name, n_documents, n_trees, *tokens]
+    return [*sizes_row, n_edus, n_edus / n_trees, len(labels), len(set(labels)), share]
 
 
 def treebank_tables(name: str) -> list[Table]:
@@ -102,9 +78,8 @@ def treebank_tables(name: str) -> list[Table]:
     rows = [_row(kind, group, bank.has_trees) for kind, group in [*sorted(genres.items()), ("all", tallies)]]
     if not bank.has_trees:
         columns = ("Genre", "Documents", "Tokens", "EDUs", "Relations")
-        return [
-            Table(bank.name, columns, rows, "No trees. Relations are pairs of units, same-unit included.")
-        ]
+        note = "No trees. Relations are pairs of units, same-unit included."
+        return [Table(bank.name, columns, rows, note)]
     n_masked = sum(is_masked(document.text) for document in documents)
     masked = f" {n_masked} documents with underscores for text count in all but Spanned." if n_masked else ""
     return [Table(bank.name, _COLUMNS, rows, _NOTE + masked)]

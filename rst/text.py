@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+from perenos_core.errors import InputError
 from perenos_core.sentence import Span
 from perenos_core.spelling import is_punctuation
 from perenos_core.tokens import split_sentences
 from perenos_core.word_ends import ADDRESSES, visible
+from rst.tree import Document
 
 # Tokenisers disagree on hyphens, numbers and abbreviations, but none cuts finer than this.
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
@@ -151,6 +153,14 @@ def count_words(text: str) -> int:
 def read_any(text: str, cuts: Sequence[int] = ()) -> Text:
     """As `read_words`, for a text of unknown language. Only Russian and English abbreviations are known."""
     return read_words(text, "ru" if is_russian(text) else "en", cuts)
+
+
+def as_documents(texts: Iterable[Document | str]) -> Iterator[Document]:
+    """A Python caller's texts. A string becomes a document with an EDU a line."""
+    if isinstance(texts, str):
+        raise InputError("one text was given where a list of texts is due; put it in a list")
+    for number, text in enumerate(texts, 1):
+        yield Document.of_lines(f"text{number}", text) if isinstance(text, str) else text
 
 
 def is_russian(text: str) -> bool:

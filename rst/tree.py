@@ -231,11 +231,8 @@ def _fault(node: Node, text: str) -> str | None:
     if node.confidence is not None and not 0 <= node.confidence <= 1:
         return f"has the confidence {node.confidence}, outside 0 to 1"
     if node.is_edu:
-        return (
-            "starts or ends with space"
-            if text[node.start].isspace() or text[node.end - 1].isspace()
-            else None
-        )
+        padded = text[node.start].isspace() or text[node.end - 1].isspace()
+        return "starts or ends with space" if padded else None
     if len(node.children) == 1:
         return "has only one child"
     if node.span != (node.children[0].start, node.children[-1].end):

@@ -59,6 +59,11 @@ def genre(name: str) -> str | None:
     return (match[1] or match[2]).lower() if match else None
 
 
+def whole_name(name: str) -> str:
+    """The document that a file is part of. RRT keeps each tree in a file of its own."""
+    return re.sub(r"_part_\d+$", "", name)
+
+
 def is_masked(text: str) -> bool:
     """Whether a text is all underscores, as those of GUM's Reddit documents are."""
     return "_" in text and not text.replace("_", "").strip()
@@ -113,9 +118,8 @@ def load_treebank(
             if part and (split is None or part == split.lower()):
                 documents += read_documents(path)
     if not documents:
-        raise InputError(
-            f"{bank.name} has no {split or 'train or test'} documents; choose another split or folder"
-        )
+        fault = f"{bank.name} has no {split or 'train or test'} documents"
+        raise InputError(f"{fault}; choose another split or folder")
     if bank.respell:
         for document in documents:
             _respell(document, bank.respell)

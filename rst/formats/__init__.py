@@ -7,6 +7,7 @@ from pathlib import Path
 from perenos_core.errors import InputError
 from perenos_core.files import read_text, suffix_of, uncompressed, unpacked_size
 from rst.formats.dis import read_dis, write_dis
+from rst.formats.disrpt import SEGMENT_SUFFIXES as SEGMENT_SUFFIXES
 from rst.formats.disrpt import read_segmented, read_segments, write_segments
 from rst.formats.json_trees import names_format, read_json, write_json
 from rst.formats.rels import read_rels, write_rels
@@ -15,7 +16,6 @@ from rst.formats.rsd import read_rsd, write_rsd
 from rst.tree import Document
 
 MAX_BYTES = 200_000_000
-SEGMENT_SUFFIXES = (".tok", ".conllu", ".conll")
 _READ_ONE = {".rs3": read_rs3, ".rs4": read_rs3, ".dis": read_dis, ".rsd": read_rsd}
 _WRITE_ONE = {".rs3": write_rs3, ".rs4": write_rs3, ".dis": write_dis, ".rsd": write_rsd}
 _READ_MANY: dict[str, Callable[[Path], list[Document]]] = {
@@ -47,9 +47,11 @@ def tree_files(folder: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[
     """A folder's files in these formats, without hidden ones or other programs' JSON."""
     files = (path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith("."))
     files = (path for path in files if suffix_of(path) in suffixes)
-    # A compressed file that lies beside its unpacked copy is the same document.
-    files = (path for path in files if uncompressed(path) == path or not uncompressed(path).exists())
-    return [path for path in files if suffix_of(path) != ".json" or names_format(path)]
+    # A file that is here both packed and unpacked is one document, and the unpacked name sorts first.
+    distinct: dict[Path, Path] = {}
+    for path in files:
+        distinct.setdefault(uncompressed(path), path)
+    return [path for path in distinct.values() if suffix_of(path) != ".json" or names_format(path)]
 
 
 def _suffix(path: Path, suffix: str) -> str:
@@ -64,9 +66,8 @@ def source_files(path: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[
         raise InputError("no such file or folder; check the path", path)
     files = tree_files(path, suffixes) if path.is_dir() else [path]
     if not files:
-        raise InputError(
-            f"no {', '.join(suffixes)} file is directly in this folder; name one that has some", path
-        )
+        fault = f"no {', '.join(suffixes)} file is directly in this folder"
+        raise InputError(f"{fault}; name one that has some", path)
     for file in files:
         if not file.is_file():
             raise InputError("not a regular file; save it as one", file)
@@ -100,9 +101,8 @@ def read_document(source: str | Path) -> Document:
     """The one document of a file."""
     documents = read_documents(source)
     if len(documents) > 1:
-        raise InputError(
-            f"{len(documents)} documents where one is due; split them with `perenos convert`", source
-        )
+        fault = f"{len(documents)} documents where one is due"
+        raise InputError(f"{fault}; split them with `perenos convert`", source)
     return documents[0]
 
 

@@ -37,9 +37,8 @@ class Builder:
         dependents: dict[str | None, list[Unit]] = defaultdict(list)
         for unit in units.values():
             if unit.parent is not None and unit.parent not in units:
-                raise self._error(
-                    unit, f"has the parent {unit.parent!r}, which does not exist; attach it again"
-                )
+                fault = f"has the parent {unit.parent!r}, which does not exist"
+                raise self._error(unit, f"{fault}; attach it again")
             dependents[unit.parent].append(unit)
         order = list(dependents[None])
         for unit in order:
@@ -74,9 +73,9 @@ class Builder:
             return spans
         listed = [d for d in dependents if Relation(d.relation, True) in self.relations]
         counts = Counter(dependent.relation for dependent in listed)
-        repeated = any(count > 1 for count in counts.values())
-        # A name of both types that stands alone beside a real list is a satellite's.
-        lone = {d.relation for d in listed if repeated and counts[d.relation] == 1 and not d.nucleus}
+        has_nuclei = bool(spans) or any(count > 1 for count in counts.values())
+        # A name of both types that stands alone beside a nucleus or a real list is a satellite's.
+        lone = {d.relation for d in listed if has_nuclei and counts[d.relation] == 1 and not d.nucleus}
         nuclei = [d for d in listed if d.relation not in lone or self._only_multinuclear(d.relation)]
         if unit.kind != "multinuc" and len(nuclei) > 1:
             self.repairs.append(f"group {unit.id} is typed {unit.kind!r} but read as multinuclear")
@@ -130,9 +129,8 @@ class Builder:
         children = []
         for head, *rest in parts:
             relation = name if head.relation == SPAN else head.relation
-            children.append(
-                _as(self._over(unit, [_as(head, SPAN, True), *rest]) if rest else head, relation, True)
-            )
+            child = self._over(unit, [_as(head, SPAN, True), *rest]) if rest else head
+            children.append(_as(child, relation, True))
         return self._over(unit, children)
 
     def _over(self, unit: Unit, children: list[Node]) -> Node:

@@ -11,6 +11,7 @@ from rst.formats.losses import losses
 from rst.tree import SPAN, Document, Node
 
 _DEEPEST_INDENT = 100
+_TEXT = "(text _!"
 # A text may hold brackets and `_!`, so it ends only where what follows is a node or the end of the file.
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -33,7 +34,9 @@ def _tokens(path: Path) -> Iterator[tuple[str | None, str, int]]:
         if not match:
             rest = source[position:].lstrip()
             line = source.count("\n", 0, len(source) - len(rest)) + 1
-            raise InputError(f"{rest[:40]!r} is not part of a dis tree; mend its brackets", path, line)
+            raise InputError(
+                f"{rest[:40]!r} is not part of a dis tree; mend its brackets and its _! marks", path, line
+            )
         line += match[0].count("\n")
         yield match.lastgroup, match[match.lastgroup or 0], line
         position = match.end()
@@ -55,6 +58,10 @@ def read_dis(path: Path) -> Document:
         elif kind == "relation":
             stack[-1].relation = SPAN if value.strip().lower() == SPAN else value.strip()
         elif kind == "text" and value.strip():
+            if _TEXT in value:
+                raise InputError(
+                    f"the text {value[:40]!r} runs into the next leaf; end it with _!)", path, line
+                )
             if stack[-1].core:
                 raise InputError(f"{value[:40]!r} is a leaf's second text; give it its own leaf", path, line)
             stack[-1].core = Node(len(texts), len(texts) + 1)
@@ -85,7 +92,8 @@ def write_dis(document: Document, path: Path) -> list[str]:
             relation = f" (rel2par {' '.join(node.relation.split())})" if depth else ""
             if node.is_edu:
                 text = " ".join(document.text_of(node).split())
-                if (token := _TOKEN.match(f"(text _!{text}_!)")) and token["text"] != text:
+                token = _TOKEN.match(f"{_TEXT}{text}_!)")
+                if not token or token["text"] != text or _TEXT in text:
                     fault = f"EDU {first[node.start]} holds dis markup, which dis cannot escape"
                     raise InputError(f"{fault}; write rs3 or JSON instead", document.name)
                 print(f"{indent}( {role} (leaf {first[node.start]}){relation} (text _!{text}_!) )", file=file)

@@ -9,11 +9,14 @@ from pathlib import Path
 from perenos_core.conllu import NEW_DOCUMENT, format_sentence, read_conllu
 from perenos_core.errors import InputError
 from perenos_core.files import uncompressed, write_whole
+from perenos_core.languages import language_code
 from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.tokens import tokenise
 from rst.formats.losses import losses
 from rst.tree import Document, Node
 
+SEGMENT_SUFFIXES = (".tok", ".conllu", ".conll")
+MARK_THEM = "mark each first word with Seg=B-seg or BeginSeg=Yes"
 _BEGINS = re.compile(r"(^|\|)(BeginSeg=Yes|Seg=B-seg)($|\|)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?…。！？][\W_]{0,8}$")
 
@@ -28,6 +31,12 @@ class Segmented:
     glued: set[int] = field(default_factory=set)
     """Words with no space after them."""
     has_syntax: bool = False
+
+    def add(self, word: Word) -> None:
+        if "SpaceAfter=No" in word.misc:
+            self.glued.add(len(self.forms))
+        self.forms.append(word.form.strip() or "_")
+        self.has_syntax |= word.head is not None
 
     def document(self, starts: Iterable[int] | None = None) -> Document:
         """Unattached EDUs that start at the first word and at the marked ones, or else at `starts`."""
@@ -59,10 +68,7 @@ def read_segmented(path: Path) -> list[Segmented]:
         for index, word in enumerate(sentence.words):
             if index in opening or _BEGINS.search(word.misc):
                 document.marked.append(len(document.forms))
-            if "SpaceAfter=No" in word.misc:
-                document.glued.add(len(document.forms))
-            document.forms.append(word.form.strip() or "_")
-            document.has_syntax |= word.head is not None
+            document.add(word)
     return documents
 
 
@@ -70,7 +76,7 @@ def read_segments(path: Path) -> list[Document]:
     """Each document of a file as unattached EDUs."""
     documents = read_segmented(path)
     if not any(document.marked for document in documents):
-        raise InputError("no word starts an EDU; mark each first word with Seg=B-seg or BeginSeg=Yes", path)
+        raise InputError(f"no word starts an EDU; {MARK_THEM}", path)
     return [document.document() for document in documents if document.forms]
 
 
@@ -79,7 +85,8 @@ def edu_words(document: Document, lang: str | None) -> list[list[Span]]:
     found = []
     for edu in document.edus():
         text = document.text_of(edu)
-        spans = tokenise(text, lang) if lang else [Span(*match.span()) for match in re.finditer(r"\S+", text)]
+        runs = (match.span() for match in re.finditer(r"\S+", text))
+        spans = tokenise(text, language_code(lang)) if lang else runs
         found.append([Span(edu.start + start, edu.start + end) for start, end in spans])
     return found
 

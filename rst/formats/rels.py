@@ -1,17 +1,19 @@
 """DISRPT's .rels: relations between pairs of units. They make no tree, and are read as secondary edges."""
 
+import glob
 import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_lines, write_whole
+from perenos_core.files import read_lines, suffix_of, uncompressed, write_whole
 from perenos_core.sentence import Span
 from rst.dependencies import arcs, heads
-from rst.formats.disrpt import Segmented, edu_words, read_segmented, sentence_numbers
+from rst.formats.disrpt import SEGMENT_SUFFIXES, Segmented, edu_words, read_segmented, sentence_numbers
 from rst.formats.losses import losses
 from rst.inventory import recognise
 from rst.tree import SAME_UNIT, Document, SecondaryEdge
@@ -22,27 +24,30 @@ _NEEDED = ("doc", "unit1_toks", "unit2_toks", "unit1_txt", "unit2_txt", "dir", "
 _RANGE = re.compile(r"([1-9][0-9]{0,8})(?:-([0-9]{1,9}))?")
 _GAP = " <*> "
 
-_Row = tuple[int, dict[str, str]]
+
+class Row(NamedTuple):
+    """A relation between two units. A unit is one run of words, or several."""
+
+    line: int
+    units: list[list[Span]]
+    texts: list[str]
+    first_depends: bool
+    """Whether the direction is `1>2`."""
+    orig_label: str
+    label: str
+    """`orig_label`, in a file without this column."""
 
 
-def rels_rows(path: Path) -> dict[str, list[_Row]]:
-    lines = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
-    names = next(lines, (0, ""))[1].lower().split()
-    if missing := [name for name in _NEEDED if name not in names]:
-        raise InputError(f"the header has no column {missing[0]!r}; give a DISRPT .rels file", path, 1)
-    found = defaultdict(list)
-    for number, line in lines:
-        cells = [cell.strip() for cell in line.split("\t")]
-        if len(cells) < len(names):
-            raise InputError(f"{len(cells)} of {len(names)} columns; separate them with tabs", path, number)
-        row = dict(zip(names, cells, strict=False))
-        if row["dir"] not in ("1>2", "1<2"):
-            raise InputError(f"the direction {row['dir']!r}; write 1>2 or 1<2", path, number)
-        found[row["doc"]].append((number, row))
-    return found
+class Related(NamedTuple):
+    """A document's words, and the rows whose units lie among them."""
+
+    words: Segmented
+    rows: list[Row]
+    is_whole: bool
+    """If not, it has only the words of its units."""
 
 
-def token_ranges(cell: str, path: Path, line: int) -> list[Span]:
+def _token_ranges(cell: str, path: Path, line: int) -> list[Span]:
     spans = []
     for part in cell.split(","):
         match = _RANGE.fullmatch(part.strip())
@@ -52,63 +57,98 @@ def token_ranges(cell: str, path: Path, line: int) -> list[Span]:
     return spans
 
 
-def own_words(name: str, rows: list[_Row], path: Path) -> tuple[Segmented, dict[int, int]]:
-    """The words that the units spell out, and where each token number went among them."""
+def _rows(path: Path) -> dict[str, list[Row]]:
+    """By document."""
+    lines = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
+    first, header = next(lines, (1, ""))
+    names = header.lower().split()
+    if missing := [name for name in _NEEDED if name not in names]:
+        fault = f"the header {header[:40]!r} has no column {missing[0]!r}"
+        raise InputError(f"{fault}; give a DISRPT .rels file, with tabs between its columns", path, first)
+    found = defaultdict(list)
+    for number, line in lines:
+        cells = dict(zip(names, map(str.strip, line.split("\t")), strict=False))
+        if (n_cells := line.count("\t") + 1) < len(names):
+            raise InputError(f"{n_cells} of {len(names)} columns; separate them with tabs", path, number)
+        if cells["dir"] not in ("1>2", "1<2"):
+            raise InputError(f"the direction {cells['dir']!r}; write 1>2 or 1<2", path, number)
+        units = [_token_ranges(cells[name], path, number) for name in ("unit1_toks", "unit2_toks")]
+        texts = [cells["unit1_txt"], cells["unit2_txt"]]
+        labels = cells["orig_label"], cells.get("label", cells["orig_label"])
+        found[cells["doc"]].append(Row(number, units, texts, cells["dir"] == "1>2", *labels))
+    return found
+
+
+def _words_beside(path: Path) -> dict[str, Segmented]:
+    """The documents of the .tok or .conllu file that has this file's stem, by name."""
+    stem = uncompressed(path).stem
+    twins = sorted(path.parent.glob(f"{glob.escape(stem)}.*"))
+    for suffix in SEGMENT_SUFFIXES:
+        for twin in twins:
+            if uncompressed(twin).stem == stem and suffix_of(twin) == suffix and twin.is_file():
+                return {words.name: words for words in read_segmented(twin) if words.forms}
+    return {}
+
+
+def _on_given_words(words: Segmented, rows: list[Row], path: Path) -> Related:
+    for row in rows:
+        if (last := max(span.end for unit in row.units for span in unit)) > len(words.forms):
+            fault = f"token {last} lies past the {len(words.forms)} of {words.name}"
+            raise InputError(f"{fault}; give the .tok file that belongs to this one", path, row.line)
+    return Related(words, rows, is_whole=True)
+
+
+def _on_own_words(name: str, rows: list[Row], path: Path) -> Related:
+    """The words that the units spell out, numbered afresh."""
     forms: dict[int, str] = {}
-    for line, row in rows:
-        for unit in ("unit1", "unit2"):
-            spans, words = (
-                token_ranges(row[f"{unit}_toks"], path, line),
-                row[f"{unit}_txt"].replace(_GAP, " ").split(),
-            )
-            if sum(len(span.indices) for span in spans) != len(words):
-                fault = f"{len(words)} words for the tokens {row[f'{unit}_toks']}"
-                raise InputError(f"{fault}; put the document's .tok file beside this one", path, line)
-            forms.update(zip((index for span in spans for index in span.indices), words, strict=True))
-    order = sorted(forms)
-    return Segmented(name, [forms[index] for index in order]), {old: new for new, old in enumerate(order)}
+    for row in rows:
+        for unit, text in zip(row.units, row.texts, strict=True):
+            words, n_tokens = text.replace(_GAP, " ").split(), sum(len(span.indices) for span in unit)
+            if len(words) != n_tokens:
+                fault = f"a unit of {n_tokens:,} tokens has the text {text[:40]!r}, of {len(words):,}"
+                raise InputError(f"{fault}; put the document's .tok file beside this one", path, row.line)
+            forms.update(zip((index for span in unit for index in span.indices), words, strict=True))
+    place = {old: new for new, old in enumerate(sorted(forms))}
+
+    def moved(unit: list[Span]) -> list[Span]:
+        return [Span(place[start], place[end - 1] + 1) for start, end in unit]
+
+    rows = [row._replace(units=list(map(moved, row.units))) for row in rows]
+    return Related(Segmented(name, [forms[index] for index in place]), rows, is_whole=False)
 
 
-def _document(name: str, rows: list[_Row], words: Segmented | None, path: Path) -> Document:
-    alone = words is None
-    words, place = (words, {i: i for i in range(len(words.forms))}) if words else own_words(name, rows, path)
-    pairs = []
-    for line, row in rows:
-        units = [token_ranges(row[f"{unit}_toks"], path, line) for unit in ("unit1", "unit2")]
-        if (last := max(span.end for unit in units for span in unit)) - 1 not in place:
-            fault = f"token {last} lies past the {len(place)} of {name}"
-            raise InputError(f"{fault}; give the .tok file that belongs to this one", path, line)
-        units = [[Span(place[start], place[end - 1] + 1) for start, end in unit] for unit in units]
-        pairs.append((units if row["dir"] == "1>2" else units[::-1], row["orig_label"]))
-    edges = {edge for units, _ in pairs for unit in units for span in unit for edge in span}
-    starts = sorted({0, *words.marked, *edges})
+def read_related(path: Path) -> list[Related]:
+    """Read a .rels file, with the words and EDUs of the .tok or .conllu file beside it if there is one."""
+    given, rows = _words_beside(path), _rows(path)
+    whole = [_on_given_words(words, rows.get(name, []), path) for name, words in given.items()]
+    return whole + [_on_own_words(name, own, path) for name, own in rows.items() if name not in given]
+
+
+def _document(related: Related) -> Document:
+    words, rows, is_whole = related
+    spans = sorted(span for unit in {tuple(unit) for row in rows for unit in row.units} for span in unit)
+    starts = sorted({0, *words.marked, *(edge for span in spans for edge in span)})
     document, links = words.document(starts), []
-    for units, relation in pairs:
+    for row in rows:
         source, target = (
             [edu for a, b in unit for edu in document.roots[bisect_left(starts, a) : bisect_left(starts, b)]]
-            for unit in units
+            for unit in (row.units if row.first_depends else row.units[::-1])
         )
         links += [(right, left, SAME_UNIT) for parts in (source, target) for left, right in pairwise(parts)]
-        links.append((source[0], target[0], relation))
+        links.append((source[0], target[0], row.orig_label))
     document.secondary_edges = [SecondaryEdge(*link) for link in dict.fromkeys(links)]
-    distinct = {tuple(unit) for units, _ in pairs for unit in units}
-    if any(a.overlaps(b) for a, b in pairwise(sorted(span for unit in distinct for span in unit))):
+    if any(a.overlaps(b) for a, b in pairwise(spans)):
         document.repairs.append("units that overlap are read as one")
-    if any(row.get("label", row["orig_label"]) != row["orig_label"] for _, row in rows):
+    if any(row.label != row.orig_label for row in rows):
         document.repairs.append("the column `label` is left out; `orig_label` names the relations")
-    if alone:
+    if not is_whole:
         document.repairs.append("with no .tok file beside it, only the text of related units is read")
     return document
 
 
 def read_rels(path: Path) -> list[Document]:
-    """Read a .rels file, with the words and EDUs of the .tok or .conllu file beside it if there is one."""
-    beside = next(
-        (other for suffix in (".tok", ".conllu") if (other := path.with_suffix(suffix)).is_file()), None
-    )
-    words = {one.name: one for one in read_segmented(beside) if one.forms} if beside else {}
-    rows = rels_rows(path)
-    return [_document(name, rows.get(name, []), words.get(name), path) for name in words | rows]
+    """Each document as unattached EDUs, with a secondary edge for each row."""
+    return [_document(related) for related in read_related(path)]
 
 
 def _pairs(document: Document) -> tuple[list[tuple[int, int, str]], dict[int, list[int]]]:
@@ -121,9 +161,9 @@ def _pairs(document: Document) -> tuple[list[tuple[int, int, str]], dict[int, li
         if relation.lower().replace("-", "") != "sameunit":
             pairs.append((source, target, relation))
         elif units[source] is not units[target]:
-            moved = units[source]
-            units[target] += moved
-            units |= dict.fromkeys(moved, units[target])
+            smaller, larger = sorted((units[source], units[target]), key=len)
+            larger += smaller
+            units |= dict.fromkeys(smaller, larger)
     return sorted(pairs, key=lambda pair: sorted(min(units[end]) for end in pair[:2])), units
 
 

@@ -12,46 +12,66 @@ from rst.formats.losses import losses
 from rst.formats.rs3_xml import Extras, legal, line_of, parse, read_extras
 from rst.tree import SPAN, Document, Node, Relation, SecondaryEdge, Signal
 
+_TYPES = {False: "rst", True: "multinuc"}
 # rstWeb cannot open a file unless it declares a relation of each type.
 _FALLBACKS = (Relation("elaboration", False), Relation("joint", True))
 
 
-def _read_units(root: etree._Element, path: Path, document: Document) -> dict[str, Unit]:
-    """Read the relations into the document, and return the segments and groups by id."""
-    schemas = set()
+def _attribute(element: etree._Element, name: str) -> str:
+    return element.get(name, "").strip()
+
+
+def _read_header(root: etree._Element, document: Document) -> dict[str, str]:
+    """Read the relations into the document. Returns each name, by its spelling and by its lower case."""
+    schemas = []
     for element in root.iter("rel"):
-        name, kind = element.get("name", "").strip(), element.get("type", "").lower()
+        name, kind = _attribute(element, "name"), _attribute(element, "type").lower()
         if not kind:
-            schemas.add(name)
+            schemas.append(name)
         elif name and name != SPAN:
             document.relations.append(Relation(name, kind == "multinuc"))
-    declared = {name.lower(): name for name in (SPAN, *schemas, *(name for name, _ in document.relations))}
-    declared |= {name: name for name, _ in document.relations}
+    typed = [name for name, _ in document.relations]
+    return {name.lower(): name for name in (SPAN, *schemas, *typed)} | {name: name for name in typed}
+
+
+def _read_units(root: etree._Element, path: Path, document: Document) -> dict[str, Unit]:
+    """The segments and groups, by id."""
+    declared = _read_header(root, document)
     units: dict[str, Unit] = {}
-    no_zero = root.find(".//*[@id='0']") is None
+    no_parent = ("", "0") if root.find(".//*[@id='0']") is None else ("",)
     for element in root.iter("segment", "group"):
-        name, line = element.get("id", "").strip(), line_of(element)
-        parent, relation = (
-            element.get("parent", "").strip() or None,
-            element.get("relname", "").strip() or SPAN,
-        )
-        parent = None if parent == "0" and no_zero else parent
-        if parent and relation not in declared and relation.lower() not in declared:
-            fault = f"node {name!r} has the undeclared relation {relation!r}; add it to <relations>"
+        name, parent, line = _attribute(element, "id"), _attribute(element, "parent"), line_of(element)
+        kind = "segment" if element.tag == "segment" else _attribute(element, "type").lower() or SPAN
+        written = _attribute(element, "relname") or SPAN
+        relation = declared.get(written) or declared.get(written.lower())
+        if not relation and parent not in no_parent:
+            fault = f"node {name!r} has the undeclared relation {written!r}; add it to <relations>"
             raise InputError(fault, path, line)
-        kind = "segment" if element.tag == "segment" else element.get("type", SPAN).lower()
-        unit = Unit(name, kind, parent, declared.get(relation) or declared.get(relation.lower(), SPAN), line)
-        if (twin := units.setdefault(name, unit)) is not unit or not name:
-            if (
-                not name
-                or kind == "segment"
-                or (twin.kind, twin.parent, twin.relation) != (kind, parent, relation)
-            ):
-                raise InputError(
-                    f"the node id {name!r} is empty or taken; give each node its own", path, line
-                )
+        if kind == "segment" and element.find(".//segment") is not None:
+            raise InputError(f"segment {name!r} holds another; close it before the next", path, line)
+        unit = Unit(name, kind, None if parent in no_parent else parent, relation or SPAN, line)
+        twin = units.setdefault(name, unit)
+        is_copy = kind != "segment" and (twin.kind, twin.parent, twin.relation) == (
+            kind,
+            unit.parent,
+            relation,
+        )
+        if not name or (twin is not unit and not is_copy):
+            raise InputError(f"the node id {name!r} is empty or taken; give each node its own", path, line)
+        if twin is not unit:
             document.repairs.append(f"group {name} is listed twice")
+    _attach_to_zero(units, document)
     return units
+
+
+def _attach_to_zero(units: dict[str, Unit], document: Document) -> None:
+    """Early isanlp counts EDUs from 0 and writes no parent 0, so the first EDU's satellite is loose."""
+    first, second = units.get("0"), units.get("1")
+    if not first or not second or not first.parent or first.relation != SPAN:
+        return
+    if second.kind == "segment" and second.parent is None and second.relation != SPAN:
+        second.parent = first.id
+        document.repairs.append("segment 1 has a relation but no parent; it is attached to node 0")
 
 
 def read_rs3(path: Path) -> Document:
@@ -63,12 +83,13 @@ def read_rs3(path: Path) -> Document:
     texts: list[str] = []
     gaps, space = [], ""
     for element in root.iter("segment"):
-        name, raw = element.get("id", "").strip(), "".join(map(str, element.xpath(".//text()")))  # type: ignore[arg-type]
+        name, raw = _attribute(element, "id"), str(element.xpath("string()"))
         if legal(exact := extras.texts.get(name, "")) == raw:
             raw = exact
         if text := raw.strip():
             space += raw[: len(raw) - len(raw.lstrip())]
-            gaps.append(extras.gaps.get(name, (space if "\n" in space else " ") if texts else ""))
+            usual = "" if not texts else space if "\n" in space else " "
+            gaps.append(extras.gaps.get(name, usual))
             units[name].core = Node(len(texts), len(texts) + 1)
             texts.append(text)
             space = raw[len(raw.rstrip()) :]
@@ -105,9 +126,8 @@ def _read_graph(root: etree._Element, path: Path, units: dict[str, Unit], docume
             raise InputError(fault, path, line_of(element))
         source = edges.get(element.get("source", "")) or node(element, "source")
         kinds = element.get("type", ""), element.get("subtype", "")
-        document.signals.append(
-            Signal(source, *kinds, tuple(int(n) - 1 for n in numbers), element.get("status"))
-        )
+        tokens = tuple(int(number) - 1 for number in numbers)
+        document.signals.append(Signal(source, *kinds, tokens, element.get("status")))
 
 
 def _add(parent: etree._Element, tag: str, attributes: dict[str, str]) -> etree._Element:
@@ -120,14 +140,11 @@ def _write_header(header: etree._Element, document: Document, graph: bool) -> No
     names = {relation.name for relation in relations}
     for name, multinuclear in _FALLBACKS:
         if multinuclear not in types:
-            relations.append(
-                Relation(
-                    f"{name}-{'multinuc' if multinuclear else 'rst'}" if name in names else name, multinuclear
-                )
-            )
+            free = f"{name}-{_TYPES[multinuclear]}" if name in names else name
+            relations.append(Relation(free, multinuclear))
     listing = etree.SubElement(header, "relations")
     for name, multinuclear in relations:
-        _add(listing, "rel", {"name": name, "type": "multinuc" if multinuclear else "rst"})
+        _add(listing, "rel", {"name": name, "type": _TYPES[multinuclear]})
     if graph and document.signal_types:
         listing = etree.SubElement(header, "sigtypes")
         for name, subtypes in document.signal_types.items():
@@ -141,21 +158,13 @@ def _write_graph(body: etree._Element, document: Document, node_ids: dict[Node, 
         for edge in document.secondary_edges:
             source, target = ids[edge.source], ids[edge.target]
             ids[edge] = f"{source}-{target}"
-            _add(
-                listing,
-                "secedge",
-                {"id": ids[edge], "source": source, "target": target, "relname": edge.relation},
-            )
+            cells = {"id": ids[edge], "source": source, "target": target, "relname": edge.relation}
+            _add(listing, "secedge", cells)
     if document.signals:
         listing = etree.SubElement(body, "signals")
         for signal in document.signals:
-            tokens = ",".join(str(token + 1) for token in signal.tokens)
-            cells = {
-                "source": ids[signal.source],
-                "type": signal.type,
-                "subtype": signal.subtype,
-                "tokens": tokens,
-            }
+            cells = {"source": ids[signal.source], "type": signal.type, "subtype": signal.subtype}
+            cells["tokens"] = ",".join(str(token + 1) for token in signal.tokens)
             _add(listing, "signal", cells | ({"status": signal.status} if signal.status else {}))
 
 
@@ -176,13 +185,10 @@ def _links(
         nucleus = next((child for child in node.children if child.nucleus), node)
         parent, target = ids[node], ids[nucleus]
         # A satellite whose relation has both types would pass for a nucleus of the list that it points to.
-        if nucleus.is_multinuclear and any(
-            not c.nucleus and c.relation in multinuclear for c in node.children
-        ):
-            added.append(
-                {"id": str(len(ids) + len(added) + 1), "type": SPAN, "parent": parent, "relname": SPAN}
-            )
-            parent = target = added[-1]["id"]
+        ambiguous = any(not child.nucleus and child.relation in multinuclear for child in node.children)
+        if ambiguous and nucleus.is_multinuclear:
+            parent = target = str(len(ids) + len(added) + 1)
+            added.append({"id": parent, "type": SPAN, "parent": ids[node], "relname": SPAN})
         for child in node.children:
             links[child] = {"parent": parent if child.nucleus else target, "relname": child.relation}
     return links, added

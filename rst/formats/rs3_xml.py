@@ -5,6 +5,7 @@ Attributes would not do: rst2dep takes a group for a root unless it has exactly 
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
@@ -33,6 +34,12 @@ class Extras:
     nuclei: list[str] = field(default_factory=list)
     """The members of multinuclear groups with mixed relations."""
 
+    def is_sound(self) -> bool:
+        """Values of the wrong type raise instead."""
+        "".join([*self.texts.values(), *self.nuclei]).encode()  # No file can hold half of a surrogate pair.
+        only_space = not "".join(self.gaps.values()).strip()
+        return self.version == _VERSION and only_space and all(0 <= c <= 1 for c in self.confidence.values())
+
     def comment(self) -> str:
         return f"<!--{_MARK}{json.dumps(vars(self)).replace('--', _TWO_HYPHENS)} -->"
 
@@ -56,9 +63,8 @@ def parse(path: Path) -> etree._Element:
     if dtd is not None and dtd.entities():
         raise InputError("it declares XML entities, which are never resolved; write their text out", path)
     for entity in root.iter(etree.Entity):
-        raise InputError(
-            f"the entity {entity.text} is never resolved; write its text out", path, line_of(entity)
-        )
+        fault = f"the entity {entity.text} is never resolved"
+        raise InputError(f"{fault}; write its text out", path, line_of(entity))
     if root.tag != "rst":
         raise InputError(f"the root element is <{root.tag}>, not <rst>; give an rs3 or rs4 file", path)
     return root
@@ -67,20 +73,9 @@ def parse(path: Path) -> etree._Element:
 def read_extras(root: etree._Element, path: Path) -> Extras:
     for comment in root.itersiblings():
         if comment.text and comment.text.startswith(_MARK):
-            try:
-                extras = Extras(**json.loads(comment.text.removeprefix(_MARK)))
-                "".join(extras.texts.values()).encode()  # No file can hold half of a surrogate pair.
-                if (
-                    extras.version == _VERSION
-                    and not "".join(extras.gaps.values()).strip()
-                    and all(isinstance(text, str) for text in extras.nuclei)
-                    and all(0 <= value <= 1 for value in extras.confidence.values())
-                ):
+            with suppress(ValueError, TypeError, AttributeError, RecursionError):
+                if (extras := Extras(**json.loads(comment.text.removeprefix(_MARK)))).is_sound():
                     return extras
-            except (ValueError, TypeError, AttributeError, RecursionError):
-                pass
-            fault = (
-                f"the closing comment is damaged or not of version {_VERSION}; delete it or upgrade Perenos"
-            )
-            raise InputError(fault, path, line_of(comment))
+            fault = f"the closing comment is damaged or not of version {_VERSION}"
+            raise InputError(f"{fault}; delete it or upgrade Perenos", path, line_of(comment))
     return Extras()

@@ -15,15 +15,13 @@ _NUMBER = re.compile("[0-9]{1,9}")
 def _arc(cells: list[str], ids: dict[str, int], path: Path, line: int) -> Arc:
     name, height, head, relation = cells[0], cells[2], cells[6], cells[7]
     if head not in ids:
-        raise InputError(
-            f"node {name!r} has the head {head!r}, which does not exist; give an id or 0", path, line
-        )
-    bare = re.sub("_[rm]$", "", relation)
-    if bare in ("", "_", SPAN):
+        fault = f"node {name!r} has the head {head!r}, which does not exist"
+        raise InputError(f"{fault}; give an id or 0", path, line)
+    bare = re.sub("_[rmRM]$", "", relation)
+    if bare.lower() in ("", "_", SPAN):
         raise InputError(f"node {name!r} has the relation {relation!r}; name its relation", path, line)
-    return Arc(
-        ids[name], ids[head], bare, relation.endswith("_m"), int(height) if _NUMBER.fullmatch(height) else 0
-    )
+    level = int(height) if _NUMBER.fullmatch(height) else 0
+    return Arc(ids[name], ids[head], bare, relation.lower().endswith("_m"), level)
 
 
 def read_rsd(path: Path) -> Document:
@@ -31,17 +29,15 @@ def read_rsd(path: Path) -> Document:
     rows: list[tuple[int, list[str]]] = []
     ids: dict[str, int] = {}
     for number, line in enumerate(read_lines(path), 1):
-        if line.strip() and not line.startswith("#"):
-            cells = [cell.strip() for cell in line.split("\t")]
-            if len(cells) < 8 or not cells[1]:
-                raise InputError(
-                    f"{line[:40]!r} is not an EDU; give its text among 10 columns with tabs", path, number
-                )
-            if ids.setdefault(cells[0], len(rows)) != len(rows):
-                raise InputError(
-                    f"the node id {cells[0]!r} is taken; keep one document in a file", path, number
-                )
-            rows.append((number, cells))
+        if not line.strip() or line.startswith("#"):
+            continue
+        cells = [cell.strip() for cell in line.split("\t")]
+        if len(cells) < 8 or not cells[1]:
+            fault = f"{line[:40]!r} is not an EDU"
+            raise InputError(f"{fault}; give its text among 10 columns with tabs", path, number)
+        if ids.setdefault(cells[0], len(rows)) != len(rows):
+            raise InputError(f"the node id {cells[0]!r} is taken; keep one document in a file", path, number)
+        rows.append((number, cells))
     document = Document.of_edus(uncompressed(path).stem, [cells[1] for _, cells in rows])
     links = [_arc(cells, ids, path, number) for number, cells in rows if cells[6] != "0"]
     try:
@@ -51,7 +47,7 @@ def read_rsd(path: Path) -> Document:
         raise InputError(f"node {rows[index][1][0]!r} {fault}", path, rows[index][0]) from None
     for what, columns in (("features", slice(3, 6)), ("secondary edges and signals", slice(8, None))):
         if count := sum(any(cell not in ("", "_") for cell in cells[columns]) for _, cells in rows):
-            document.repairs.append(f"the {what} of {count:,} EDUs are left out")
+            document.repairs.append(f"the EDUs' {what} are left out ({count:,})")
     return document
 
 

@@ -49,10 +49,10 @@ class Fold(NamedTuple):
 def make_folds(passages: Sequence[Passage], n_folds: int, seed: int) -> list[Fold]:
     """Part the documents, or refuse data that leaves some fold too little to learn from."""
     if n_folds < 2:
-        raise InputError(f"cannot cross-validate in {n_folds} folds; give 2 or more")
+        raise InputError(f"folds cannot be {n_folds}; give 2 or more")
     documents = by_document(passages, seed)
     if len(documents) < MIN_DOCUMENTS:
-        found = f"{len(documents)} documents, and each is judged by the others"
+        found = f"too few documents ({len(documents)}) for each to be judged by the others"
         raise InputError(f"{found}; give at least {MIN_DOCUMENTS}")
     folds = []
     for number in range(min(n_folds, len(documents))):

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from perenos_core.batching import chunks
 from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.errors import ResourceError
-from perenos_core.model_files import Card, ModelFile
+from perenos_core.model_files import FILES, Card, ModelFile
 from rst.relations.examples import Example
 from rst.relations.feature_model import FeatureModel
 from rst.relations.network import Batch, Network
@@ -41,9 +41,8 @@ class Ensemble(nn.Module):
     def votes(self, examples: Sequence[Example], correction: float = PRIOR_CORRECTION) -> Votes:
         """For each pair of each example, in order."""
         batches = map(Batch.of, chunks(examples, len, _BATCH_PAIRS))
-        neural = torch.cat(
-            [torch.stack([each(batch) for each in self.networks]).mean(0) for batch in batches]
-        )
+        means = [torch.stack([network(batch) for network in self.networks]).mean(0) for batch in batches]
+        neural = torch.cat(means)
         features = self.features(one.surface.features(pair) for one in examples for pair in one.passage.pairs)
         scores = features, neural, torch.lerp(features, neural, NEURAL_SHARE)
         return Votes(*((each - correction * self.log_prior).log_softmax(1) for each in scores))
@@ -63,9 +62,7 @@ class Ensemble(nn.Module):
             features = FeatureModel(described.config["features"], len(classes))
             networks = [Network(checkpoint.width, len(classes)) for _ in range(described.config["networks"])]
         except (KeyError, TypeError) as error:
-            raise ResourceError(
-                f"the model.json in {folder} is damaged ({error!r}); copy it again"
-            ) from error
+            raise ResourceError(f"{folder / FILES[1]} is damaged ({error!r:.80}); copy it again") from error
         model = cls(classes, networks, features)
         described.load_weights(folder, model, checkpoint)
         return model

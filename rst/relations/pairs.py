@@ -1,7 +1,6 @@
 """What is classified: pairs of units, from the binary nodes of trees or the rows of a .rels file."""
 
 import random
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,11 +11,9 @@ from rst.binary import binarise
 from rst.formats import pairing_key
 from rst.inventory import Inventory
 from rst.tree import UNKNOWN, Document, Label, Node
-from rst.treebanks import excerpt
+from rst.treebanks import excerpt, whole_name
 
 _BLANK = frozenset({UNKNOWN, "", "_", "-", "?"})
-# RRT spreads a document over several files.
-_PART = re.compile(r"_part_\d+$")
 
 
 class Pair(NamedTuple):
@@ -84,5 +81,5 @@ def by_document(passages: Sequence[Passage], seed: int) -> list[list[int]]:
     """The indices of each document's passages, with the documents shuffled."""
     documents = defaultdict(list)
     for index, passage in enumerate(passages):
-        documents[_PART.sub("", pairing_key(passage.document))].append(index)
+        documents[whole_name(pairing_key(passage.document))].append(index)
     return random.Random(seed).sample(list(documents.values()), len(documents))

@@ -13,6 +13,7 @@ from rst.inventory import recognise
 from rst.leaks import training_documents
 from rst.relations.pairs import Passage, tree_passages
 from rst.relations.rels import rels_passages
+from rst.tree import Document
 from rst.treebanks import is_masked, load_treebank, named_split, treebank
 
 RELS = ".rels"
@@ -35,17 +36,20 @@ def pair_files(source: str | Path) -> list[Path]:
     return files
 
 
+def _of_treebank(name: str, split: str | None, *, training: bool) -> tuple[list[Document], list[Passage]]:
+    """A treebank's documents, and the rows of its .rels files that belong to them."""
+    bank, leakless = treebank(name), training and (split or "train").lower() == "train"
+    documents = training_documents(name) if leakless else load_treebank(name, split)
+    names = {document.name for document in documents}
+    tables = sorted(fetch(bank.corpus).glob(bank.files)) if bank.corpus and RELS in bank.files else []
+    return documents, [each for path in tables for each in rels_passages(path) if each.document in names]
+
+
 def read_source(source: str | Path, inventory: str | None = None, *, training: bool = False) -> Source:
     """`source` may be a name such as `rus.rrg:dev`. For `training`, a bare name is its training split."""
-    files: list[Path] = []
     if named := named_split(source):
-        bank, split = treebank(named[0]), (named[1] or "").lower()
-        leakless = training and split in ("", "train")
-        documents = training_documents(bank.name) if leakless else load_treebank(*named)
-        names = {document.name for document in documents}
-        tables = sorted(fetch(bank.corpus).glob(bank.files)) if bank.corpus and RELS in bank.files else []
-        rows = [passage for path in tables for passage in rels_passages(path) if passage.document in names]
-        inventory = inventory or (bank.name if bank.has_trees else None)
+        files, (documents, rows) = [], _of_treebank(*named, training=training)
+        inventory = inventory or (named[0] if treebank(named[0]).has_trees else None)
     else:
         files = pair_files(source)
         documents = [one for path in files if suffix_of(path) != RELS for one in read_documents(path)]
@@ -54,7 +58,7 @@ def read_source(source: str | Path, inventory: str | None = None, *, training: b
     found = [*tree_passages(documents, chosen), *rows]
     passages = [passage for passage in found if not is_masked(passage.text)]
     if len(passages) < len(found):
-        log.info("Left out %d texts that have underscores for words.", len(found) - len(passages))
+        log.info("Texts left out, as they have underscores for words: %d.", len(found) - len(passages))
     if not any(pair.is_labelled for passage in passages for pair in passage.pairs):
         raise InputError("no relation here has a name; give annotated trees or a .rels file", source)
     return Source(chosen.name, passages, files)

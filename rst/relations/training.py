@@ -29,7 +29,7 @@ def classes_of(passages: Sequence[Passage]) -> list[Label]:
     """The classes to learn, if there is enough to learn them from."""
     labels = [pair.label for passage in passages for pair in passage.pairs if pair.is_labelled]
     if len(labels) < MIN_PAIRS or len(set(labels)) < 2:
-        found = f"{len(labels)} relations of {len(set(labels))} classes are left to train on"
+        found = f"too little is left to train on (relations: {len(labels)}, classes: {len(set(labels))})"
         raise InputError(f"{found}; give more documents, for at least {MIN_PAIRS} of 2 classes")
     return sorted(set(labels))
 

@@ -22,7 +22,7 @@ from rst.segmenter.features import FeatureSet, features
 from rst.segmenter.network import Design, Example, Network, NetworkConfig
 from rst.segmenter.vectors import Vectors
 from rst.segmenter.words import Words, text_words
-from rst.text import read_any
+from rst.text import as_documents, read_any
 from rst.tree import Document, Node
 
 KIND = "segmenter"
@@ -109,10 +109,9 @@ class Segmenter:
                 described.load_weights(folder, nn.ModuleDict({"network": network}), encoder.checkpoint)
                 return cls(network.to(encoder.device), encoder)
             vectors = Vectors(words, torch.empty(len(words), network.config.input_width))
-            nn.ModuleDict({"network": network, "vectors": vectors}).load_state_dict(
-                load_file(folder / FILES[0])
-            )
-        except (KeyError, TypeError, RuntimeError) as error:
+            parts = nn.ModuleDict({"network": network, "vectors": vectors})
+            parts.load_state_dict(load_file(folder / FILES[0]))
+        except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise ResourceError(f"{folder / FILES[1]} is damaged ({error!r:.80}); copy it again") from error
         return cls(network.to(choose_device(device)).eval(), vectors)
 
@@ -129,9 +128,8 @@ class Segmenter:
         """The corpus whose way of segmenting is asked for; by default the first."""
         corpora = self.network.config.corpora
         if inventory is not None and inventory.lower() not in corpora:
-            raise InputError(
-                f"this segmenter has no inventory {inventory!r}; choose one of {', '.join(corpora)}"
-            )
+            fault = f"this segmenter has no inventory {inventory!r}"
+            raise InputError(f"{fault}; choose one of {', '.join(corpora)}")
         return corpora[0] if inventory is None else inventory.lower()
 
     @cached_property
@@ -142,9 +140,8 @@ class Segmenter:
         config, codes, examples = self.network.config, self._codes, []
         vectors = word_vectors(self.source, config.layers, sentences, cached=cached)
         for each, states in zip(sentences, vectors, strict=True):
-            rows = [
-                [codes.get(name, 0) for name in row] for row in each.features(corpus, config.design.features)
-            ]
+            names = each.features(corpus, config.design.features)
+            rows = [[codes.get(name, 0) for name in row] for row in names]
             tags = torch.tensor([int(index in each.document.starts) for index in each.indices])
             coded = torch.tensor(rows, dtype=torch.int32)
             examples.append(Example(each.sentence.forms, states, coded, config.corpora.index(corpus), tags))
@@ -163,9 +160,11 @@ class Segmenter:
                 found[id(each.document)] |= starts
         return [found[id(document)] for document in documents]
 
-    def segment(self, documents: Iterable[Document], inventory: str | None = None) -> Iterator[Document]:
+    def segment(
+        self, documents: Iterable[Document | str], inventory: str | None = None
+    ) -> Iterator[Document]:
         """Each document's text as unattached EDUs, whose confidence is that of their start."""
-        for document in documents:
+        for document in as_documents(documents):
             text = read_any(document.text)
             if not text.words:
                 raise InputError(f"the document {document.name!r} has no words; give one with text")

@@ -74,9 +74,8 @@ class Spelling(nn.Module):
         codes = [[self.codes.get(letter, 0) for letter in word.ljust(_HEAD + _TAIL)] for word in words]
         device = self.embedding.weight.device
         lengths = torch.tensor([len(word) for word in words], device=device)
-        rightward, leftward = self.lstm(self.embedding(torch.tensor(codes, device=device)), lengths).chunk(
-            2, -1
-        )
+        letters = self.embedding(torch.tensor(codes, device=device))
+        rightward, leftward = self.lstm(letters, lengths).chunk(2, -1)
         ends = torch.cat([rightward[torch.arange(len(words)), lengths - 1], leftward[:, 0]], -1)
         return nn.functional.embedding(pad_sequence(places, batch_first=True).to(device), ends)
 
@@ -114,17 +113,15 @@ class Network(nn.Module):
 
     def _features(self, examples: Sequence[Example], size: int) -> Tensor:
         design = self.config.design
-        codes = torch.zeros(
-            len(examples), size, max(each.features.shape[1] for each in examples), dtype=torch.long
-        )
+        n_features = max(example.features.shape[1] for example in examples)
+        codes = torch.zeros(len(examples), size, n_features, dtype=torch.long)
         for row, example in zip(codes, examples, strict=True):
             row[: len(example.forms), : example.features.shape[1]] = example.features
         if self.training:
             codes[torch.rand(len(codes)) < design.syntax_dropout, :, N_SURFACE[design.features] :] = 0
         codes = codes.flatten(0, 1).to(self.centre.device)
-        found: Tensor = self.features(codes, per_sample_weights=(codes > 0).float()).view(
-            len(examples), size, -1
-        )
+        sums: Tensor = self.features(codes, per_sample_weights=(codes > 0).float())
+        found = sums.view(len(examples), size, -1)
         if self.spelling:
             return torch.cat([found, self.spelling([example.forms for example in examples])], -1)
         return found

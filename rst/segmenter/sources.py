@@ -6,8 +6,8 @@ from pathlib import Path
 from perenos_core.corpora import fetch
 from perenos_core.errors import InputError
 from perenos_core.files import suffix_of
-from perenos_core.progress import log
 from rst.formats import SEGMENT_SUFFIXES, TREE_SUFFIXES, read_documents, source_files
+from rst.formats.disrpt import MARK_THEM
 from rst.leaks import HeldOut, training_documents
 from rst.segmenter.training import Corpus
 from rst.segmenter.words import Words, document_words, read_words
@@ -41,8 +41,7 @@ def _read(source: str | Path) -> list[Words]:
         marked = suffix_of(path) in SEGMENT_SUFFIXES
         found = read_words(path) if marked else [*map(document_words, read_documents(path))]
         if bare := next((words for words in found if not words.starts), None):
-            remedy = "mark each first word with Seg=B-seg or BeginSeg=Yes"
-            raise InputError(f"no word of the document {bare.name!r} starts an EDU; {remedy}", path)
+            raise InputError(f"no word of the document {bare.name!r} starts an EDU; {MARK_THEM}", path)
         documents += found
     return documents
 
@@ -53,14 +52,10 @@ def _with_dev(name: str, train: list[Words], dev: list[Words]) -> Corpus:
         train, dev = [each for number, each in enumerate(train) if number % 10], train[::10]
     if not dev:
         raise InputError("one document is too few to train and to score on; give more, or give --dev")
-    held_out = HeldOut(words.document([]) for words in dev)
-    kept = [words for words in train if words.document([]) not in held_out]
+    documents = {words.document(): words for words in train}
+    kept = [documents[each] for each in HeldOut(words.document() for words in dev).without(list(documents))]
     if not kept:
         raise InputError("every training document repeats a development document; give another --dev")
-    if len(kept) < len(train):
-        log.info(
-            "Left %d documents out of training: development documents repeat them.", len(train) - len(kept)
-        )
     return Corpus(name, kept, dev)
 
 

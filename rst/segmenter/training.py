@@ -76,9 +76,7 @@ class SegmenterSteps:
         scores = []
         for sentences, examples in self.dev:
             pairs = zip(sentences, decode(model, sentences, examples), strict=True)
-            counts = (
-                count(each.document.starts.intersection(each.indices), set(found)) for each, found in pairs
-            )
+            counts = [count(one.document.starts & set(one.indices), set(found)) for one, found in pairs]
             scores.append(sum(counts, Counts()).f1)
         return scores
 
@@ -98,10 +96,11 @@ def _config(corpora: Sequence[Corpus], source: Encoder | Vectors, design: Design
     else:
         depth = source.checkpoint.n_layers
         width, layers = source.checkpoint.width, sorted({depth // 2, depth * 2 // 3})
-    common = [sorted(name for name, seen in counts.items() if seen >= _SEEN) for counts in (names, letters)]
-    return NetworkConfig(
-        design, width, layers, [each.name for each in corpora], common[0], "".join(common[1])
+    common_names, alphabet = (
+        sorted(name for name, seen in counts.items() if seen >= _SEEN) for counts in (names, letters)
     )
+    inventories = [corpus.name for corpus in corpora]
+    return NetworkConfig(design, width, layers, inventories, common_names, "".join(alphabet))
 
 
 def train(

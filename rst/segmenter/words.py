@@ -39,13 +39,17 @@ class Words:
     def forms(self) -> list[str]:
         return [form for sentence in self.sentences for form in sentence.forms]
 
-    def document(self, starts: Iterable[int]) -> Document:
+    def segmented(self) -> Segmented:
+        """The words as a text spells them: a blank one is `_`."""
+        found = Segmented(self.name)
+        for sentence in self.sentences:
+            for word in sentence.words:
+                found.add(word)
+        return found
+
+    def document(self, starts: Iterable[int] = ()) -> Document:
         """Unattached EDUs that start at the first word and at `starts`."""
-        words = [word for sentence in self.sentences for word in sentence.words]
-        glued = {index for index, word in enumerate(words) if "SpaceAfter=No" in word.misc}
-        return Segmented(self.name, [word.form.strip() or "_" for word in words], glued=glued).document(
-            starts
-        )
+        return self.segmented().document(starts)
 
 
 def _sentences(forms: Sequence[str], edges: Iterable[int]) -> list[Sentence]:
@@ -80,11 +84,8 @@ def _ranges(block: Sentence) -> Iterator[tuple[OtherRow, range, int]]:
     for number, row in enumerate(block.other_rows):
         _, dash, last = row.cells["ID"].partition("-")
         if dash:
-            yield (
-                row,
-                range(row.before, min(int(last), len(block.words))),
-                (block.line or 0) + row.before + number,
-            )
+            words = range(row.before, min(int(last), len(block.words)))
+            yield row, words, (block.line or 0) + row.before + number
 
 
 def _blocks(path: Path) -> Iterator[tuple[Segmented, Words]]:

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -197,6 +198,8 @@ def rsd(*heads):
             ":1: .*never closed",
         ),
         ("a.dis", "( Root (leaf 1) (text _!a_!) ))", "outside its node"),
+        ("a.dis", "( Root ( Nucleus (text _!a) ) ( Nucleus (text _!b_!) ) )", "runs into the next leaf"),
+        ("a.rs3", '<rst><segment id="1">a<segment id="2">b</segment></segment></rst>', "holds another"),
         ("a.dis", "\nhello", ":2: 'hello' is not part"),
         ("a.json", '{"format": "perenos-trees", "version": 2}', "version 2"),
         ("a.json", "[" * 100_000, "recursion"),
@@ -253,6 +256,20 @@ def test_rels_join_same_unit_and_round_trip(tmp_path):
     assert cells[-4:] == ["1<2", "none", "elaboration-attribute", "elaboration"]
     write_document(read, tmp_path / "b.rels")
     assert (tmp_path / "b.rels").read_text() == (tmp_path / "a.rels").read_text()
+
+
+@pytest.mark.parametrize(
+    "names", [("a[1].rels", "a[1].tok"), ("A.RELS", "A.TOK"), ("a.rels.gz", "a.conllu.gz")]
+)
+def test_the_words_beside_a_rels_file_are_found_however_it_is_saved(names, tmp_path):
+    document = Document.of_edus("doc", ["Заголовок", "Он ушёл,", "так как устал."])
+    document.roots[1:] = [Node.join(*document.roots[1:], Label("cause", "NS"))]
+    for name in names:
+        write_document(document, plain := tmp_path / name.removesuffix(".gz"))
+        if name.endswith(".gz"):
+            (tmp_path / name).write_bytes(gzip.compress(plain.read_bytes()))
+            plain.unlink()
+    assert read_document(tmp_path / names[0]).text == document.text
 
 
 def test_a_mark_on_a_multiword_token_starts_an_edu(tmp_path):

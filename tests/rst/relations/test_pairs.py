@@ -115,5 +115,5 @@ def test_folds_keep_a_documents_parts_together_and_judge_each_once():
     assert sorted(index for fold in folds for index in fold.judged) == list(range(18))
     for fold in folds:
         assert sorted(number for part in fold for number in {index % 6 for index in part}) == list(range(6))
-    with pytest.raises(InputError, match="3 documents"):
+    with pytest.raises(InputError, match=r"too few documents \(3\)"):
         make_folds(passages[:3], 3, seed=1)
