@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from perenos.cli.app import app
+from perenos.cli.printing import one_line
 
 
 @app.command("convert")
@@ -37,9 +38,6 @@ def convert_command(
 
     result = convert(source, target, to=to, binary=binary, lang=lang, words=words, roles=roles)
     for note in result.notes:
-        print(note, file=sys.stderr)
-    print(
-        f"Wrote {result.written[0]}"
-        if len(result.written) == 1
-        else f"Wrote {len(result.written):,} files to {target}"
-    )
+        print(one_line(note), file=sys.stderr)
+    n_files = len(result.written)
+    print(f"Wrote {result.written[0]}" if n_files == 1 else f"Wrote {n_files:,} files to {target}")

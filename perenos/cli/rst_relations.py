@@ -1,15 +1,15 @@
-"""`perenos rst train-relations`, `label` and `audit`, and their benchmarks."""
+"""`perenos rst train-relations`, `label` and `audit`."""
 
+import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from perenos.cli import options
-from perenos.cli.app import bench_app, rst_app
-from perenos.cli.printing import print_table
+from perenos.cli.app import rst_app
+from perenos.cli.printing import one_line
 from perenos_core.encoder import BASE
-from perenos_core.progress import log
 
 _Source = Annotated[
     str, typer.Argument(help="A file or folder of trees or .rels, or a treebank such as rus.rrg.")
@@ -17,7 +17,6 @@ _Source = Annotated[
 _Inventory = Annotated[
     str | None, typer.Option(help="Whose coarse classes to use, or `fine`. By default it is recognised.")
 ]
-_Folds = Annotated[int, typer.Option(min=2, help="How many parts the documents are split into.")]
 
 
 @rst_app.command("train-relations")
@@ -33,7 +32,6 @@ def train_relations(
 ) -> None:
     """Train a classifier of the relations between given units."""
     from perenos.jobs import relations
-    from perenos_core.encoder.model import Encoder
 
     card = relations.train_relations(
         source,
@@ -42,7 +40,8 @@ def train_relations(
         inventory=inventory,
         epochs=epochs,
         seed=seed,
-        encoder=Encoder(encoder, device=device),
+        encoder=encoder,
+        device=device,
         command=options.command_line(),
     )
     print(f"Wrote {out}. {card.summary}")
@@ -56,17 +55,18 @@ def label(
     keep_nuclearity: Annotated[
         bool, typer.Option("--keep-nuclearity", help="In trees, change only the names of relations.")
     ] = False,
-    encoder: options.EncoderName = BASE,
+    encoder: Annotated[
+        str | None, typer.Option(help="Where the model's encoder is, if it has moved.")
+    ] = None,
     device: options.Device = "auto",
 ) -> None:
     """Name the relations of trees, or of the rows of .rels files."""
     from perenos.jobs.relations import RelationClassifier
-    from perenos_core.encoder.model import Encoder
 
-    classifier = RelationClassifier.load(model, Encoder(encoder, device=device))
+    classifier = RelationClassifier.load(model, encoder, device)
     result = classifier.label_files(source, out, keep_nuclearity=keep_nuclearity)
     for note in result.notes:
-        log.info("%s", note)
+        print(one_line(note), file=sys.stderr)
     print(f"Wrote {result.written[0] if len(result.written) == 1 else out}.")
 
 
@@ -75,44 +75,16 @@ def audit(
     source: _Source,
     out: Annotated[Path, typer.Option(help="The folder for suspects.tsv and report.html.")],
     inventory: _Inventory = None,
-    folds: _Folds = 5,
+    folds: Annotated[int, typer.Option(min=2, help="How many parts the documents are split into.")] = 5,
     seed: options.Seed = 1,
     encoder: options.EncoderName = BASE,
     device: options.Device = "auto",
 ) -> None:
     """Rank a treebank's likely annotation errors, and write a page to review them on."""
     from perenos.jobs.audit import audit as run_audit
-    from perenos_core.encoder.model import Encoder
 
-    loaded = Encoder(encoder, device=device)
-    counts = run_audit(source, out, inventory=inventory, folds=folds, seed=seed, encoder=loaded).counts
-    print(" ".join(f"{name.capitalize()}: {count:,}." for name, count in counts.items()))
+    result = run_audit(
+        source, out, inventory=inventory, folds=folds, seed=seed, encoder=encoder, device=device
+    )
+    print(" ".join(f"{name.capitalize()}: {count:,}." for name, count in result.counts.items()))
     print(f"Open {out / 'report.html'} to review the likeliest errors.")
-
-
-@bench_app.command("relations")
-def bench_relations(
-    split: Annotated[Literal["dev", "test"], typer.Option(help="The settings were chosen on dev.")] = "test",
-    epochs: options.Epochs = None,
-    seed: options.Seed = 1,
-    encoder: options.EncoderName = BASE,
-) -> None:
-    """Train the relation classifier, score it on RRT and RRG, and compare their inventories."""
-    from eval import relations
-
-    for table in relations.bench_relations(split, epochs=epochs, seed=seed, encoder=encoder):
-        print_table(table)
-
-
-@bench_app.command("audit")
-def bench_audit(
-    source: _Source = "rus.rrg",
-    folds: _Folds = 5,
-    seed: options.Seed = 1,
-    encoder: options.EncoderName = BASE,
-) -> None:
-    """Plant wrong labels in a treebank, and count those that the audit ranks at the top."""
-    from eval import relation_audit
-
-    for table in relation_audit.bench_audit(source, folds=folds, seed=seed, encoder=encoder):
-        print_table(table)

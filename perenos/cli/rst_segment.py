@@ -1,13 +1,12 @@
-"""`perenos rst segment`, `perenos rst train-segmenter` and `perenos bench ixa`."""
+"""`perenos rst segment` and `perenos rst train-segmenter`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from perenos.cli import options
-from perenos.cli.app import bench_app, rst_app
-from perenos.cli.printing import print_table
+from perenos.cli.app import rst_app
 from perenos_core.encoder import BASE
 
 
@@ -16,9 +15,7 @@ def segment(
     source: Annotated[Path, typer.Argument(help="A .txt, .tok or .conllu file, or a folder of them.")],
     out: Annotated[Path, typer.Option(help="A folder, or a .txt (an EDU a line), .tok or .conllu file.")],
     inventory: Annotated[str | None, typer.Option(help="The treebank whose kind of EDUs you want.")] = None,
-    size: Annotated[
-        Literal["base", "large"], typer.Option(case_sensitive=False, help="Which shipped parser segments.")
-    ] = "base",
+    size: options.Size = "base",
     model: Annotated[Path | None, typer.Option(help="A segmenter or a parser of your own.")] = None,
     device: options.Device = "auto",
 ) -> None:
@@ -59,24 +56,3 @@ def train_segmenter(
         command=options.command_line(),
     )
     print(f"Wrote {out}. {card.summary}")
-
-
-@bench_app.command("ixa")
-def ixa(
-    split: Annotated[Literal["dev", "test"], typer.Option(help="The settings were chosen on dev.")] = "test",
-    corpus: Annotated[list[str] | None, typer.Option(help="Only this corpus; may be repeated.")] = None,
-    vectors: Annotated[
-        Path | None, typer.Option(help="A folder with de.vec, en.vec, es.vec, eu.vec, fr.vec and pt.vec.")
-    ] = None,
-    epochs: options.Epochs = None,
-    seed: options.Seed = 1,
-    encoder: options.EncoderName = BASE,
-    device: options.Device = "auto",
-) -> None:
-    """Train the IXA paper's segmenter and ours on its seven corpora, and compare them with its figures."""
-    from eval.segmentation import bench_ixa
-
-    for table in bench_ixa(
-        split, corpora=corpus or (), vectors=vectors, epochs=epochs, seed=seed, encoder=encoder, device=device
-    ):
-        print_table(table)

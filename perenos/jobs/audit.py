@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from perenos.views.audit import place, unit_text, write_audit_page
+from perenos_core.display import Displayed
+from perenos_core.encoder import BASE
 from perenos_core.encoder.model import Encoder
 from perenos_core.files import refuse_overwrite, write_whole
 from perenos_core.model_files import check_writable
@@ -17,7 +19,7 @@ _COLUMNS = "rank document place annotated suggested odds p_annotated p_suggested
 
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(Displayed):
     counts: dict[str, int]
     suspects: list[Verdict]
     """The pairs whose class is not the one predicted, the likeliest errors first."""
@@ -39,14 +41,15 @@ def audit(
     inventory: str | None = None,
     folds: int = FOLDS,
     seed: int = 1,
-    encoder: Encoder | None = None,
+    encoder: str | Encoder = BASE,
+    device: str = "auto",
 ) -> Audit:
     """Judge each relation of a treebank, folder or file. Writes `suspects.tsv` and `report.html` in `out`."""
     read, table, page = read_source(source, inventory), Path(out, "suspects.tsv"), Path(out, "report.html")
     parts = make_folds(read.passages, folds, seed)
     refuse_overwrite([table, page], read.files)
     check_writable(Path(out))
-    encoder = encoder or Encoder()
+    encoder = encoder if isinstance(encoder, Encoder) else Encoder(encoder, device=device)
     verdicts = cross_validate(read_examples(read.passages, encoder), parts, seed)
     suspects = [verdict for verdict in verdicts if verdict.disagrees]
     counts = {"relations": len(verdicts), "disagreements": len(suspects)}

@@ -1,17 +1,18 @@
 """Converting files of trees or of roles, one or a folder of them."""
 
-import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import TypeVar
 
+from perenos.jobs.drafts import drafts
 from perenos.layered.document import LayeredDocument
 from perenos.layered.files import is_layered, named_sentences, read_layered
 from perenos.layered.json_file import write_layered
+from perenos_core.display import Displayed
 from perenos_core.errors import InputError
-from perenos_core.files import refuse_overwrite, staged, suffix_of, uncompressed
-from rst.binary import binarise
+from perenos_core.files import suffix_of, uncompressed
+from rst.binary import binary_copy
 from rst.formats import (
     COLLECTION_SUFFIXES,
     SUFFIXES,
@@ -28,14 +29,22 @@ from srl.formats import has_roles, read_roles, write_roles
 from srl.roles import Labelled
 
 _ROLES = ".conllup"
+_Item = TypeVar("_Item")
 
 
 @dataclass(slots=True)
-class Conversion:
+class Conversion(Displayed):
     """The files that were written, and a line for each thing that was mended, skipped or left out."""
 
     written: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def add(self, path: Path, documents: Sequence[Document], lost: Sequence[str]) -> None:
+        """Record an output, what was mended in the documents that it came from, and what it lacks."""
+        self.written.append(path)
+        self.notes += [f"{document.name}: {repair}" for document in documents for repair in document.repairs]
+        if lost:
+            self.notes.append(f"{path} does not hold: {'; '.join(lost)}")
 
 
 def convert(
@@ -59,29 +68,20 @@ def convert(
     result, named = Conversion(), named_split(source)
     layered = roles is not None or is_layered(source)
     inputs = source_files(source) if layered else [] if named else _inputs(source, suffix, result)
-    with TemporaryDirectory() as scratch:
-        outputs = _Outputs(Path(scratch), target, suffix if is_folder else None)
+    with drafts([*inputs, *(Path(each) for each in (words, roles) if each)]) as draft_of:
+        writer = _Writer(target, suffix, is_folder, binary, lang, draft_of, result)
         if layered:
-            both = read_layered(source, roles, words=words)
-            for group in [[each] for each in both] if is_folder else [both]:
-                result.notes += _write_layers(group, outputs, suffix, binary, lang)
+            for group in writer.groups(read_layered(source, roles, words=words)):
+                writer.layers(group)
         elif suffix == _ROLES:
             if named or (len(inputs) > 1 and not is_folder):
                 raise InputError("only a file of roles converts to one .conllup file; name one", source)
             for path in inputs:
-                write_roles(outputs.add(uncompressed(path).stem)[1], read_roles(path, words=words))
+                writer.roles(uncompressed(path).stem, read_roles(path, words=words))
         else:
-            batches = [load_treebank(*named)] if named else (_read(path) for path in inputs)
-            if not is_folder:
-                batches = [[document for batch in batches for document in batch]]
-            for batch in batches:
-                for documents in [[document] for document in batch] if is_folder else [batch]:
-                    result.notes += _write(documents, outputs, binary, lang)
-        refuse_overwrite(outputs.files, [*inputs, *(Path(each) for each in (words, roles) if each)])
-        for path, draft in outputs.files.items():
-            with staged(path) as partial:
-                shutil.copyfile(draft, partial)
-    result.written = list(outputs.files)
+            documents = load_treebank(*named) if named else (one for path in inputs for one in _read(path))
+            for trees in writer.groups(documents):
+                writer.trees(trees)
     return result
 
 
@@ -92,9 +92,8 @@ def _format(target: Path, to: str | None) -> tuple[str, bool]:
     own = target.suffix.lower() if target.suffix.lower() in known and not target.is_dir() else None
     suffix = own if to is None else "." + to.lower().lstrip(".")
     if suffix is None:
-        raise InputError(
-            f"no format to write; end a file's name in one, or give a folder --to: {names}", target
-        )
+        remedy = f"end a file's name in one, or give a folder --to: {names}"
+        raise InputError(f"no format to write; {remedy}", target)
     if suffix not in known:
         raise InputError(f"no format is named {to!r}; choose one of {names}")
     if own not in (None, suffix) or (own is None and target.is_file()):
@@ -111,12 +110,10 @@ def _inputs(source: Path, suffix: str, result: Conversion) -> list[Path]:
     else:
         inputs = tree_files(source, SUFFIXES)
     if not inputs:
-        raise InputError(
-            f"no file directly in this folder converts to {suffix}; name one that has some", source
-        )
-    result.notes += [
-        f"{path}: skipped, as it does not convert to {suffix}" for path in sorted({*files} - {*inputs})
-    ]
+        fault = f"no file directly in this folder converts to {suffix}"
+        raise InputError(f"{fault}; name one that has some", source)
+    skipped = sorted({*files} - {*inputs})
+    result.notes += [f"{path}: skipped, as it does not convert to {suffix}" for path in skipped]
     return inputs
 
 
@@ -126,58 +123,55 @@ def _read(path: Path) -> list[Document]:
     return read_documents(path)
 
 
-class _Outputs:
-    """The files to write, each with its draft. Drafts wait in a scratch folder until every input is read."""
+@dataclass
+class _Writer:
+    """Writes one file, or a folder with a file for each document."""
 
-    def __init__(self, scratch: Path, target: Path, suffix: str | None) -> None:
-        self.scratch, self.target, self.suffix = scratch, target, suffix
-        self.files: dict[Path, Path] = {}
-        self.names: set[str] = set()
+    target: Path
+    suffix: str
+    is_folder: bool
+    binary: bool
+    lang: str | None
+    draft_of: Callable[[Path], Path]
+    result: Conversion
+    names: set[str] = field(default_factory=set)
 
-    def add(self, name: str) -> tuple[Path, Path]:
-        path = self.target
-        if self.suffix:
-            require_file_name(name)
-            if name.casefold() in self.names:
-                raise InputError(f"two documents are named {name!r}; convert them to different folders")
-            self.names.add(name.casefold())
-            path = self.target / f"{name}{self.suffix}"
-        self.files[path] = self.scratch / f"{len(self.files)}{path.suffix}"
-        return path, self.files[path]
+    def groups(self, documents: Iterable[_Item]) -> Iterable[list[_Item]]:
+        """The documents of each output."""
+        return ([document] for document in documents) if self.is_folder else [list(documents)]
 
+    def _output(self, name: str) -> Path:
+        if not self.is_folder:
+            return self.target
+        require_file_name(name)
+        if name.casefold() in self.names:
+            raise InputError(f"two documents are named {name!r}; convert them to different folders")
+        self.names.add(name.casefold())
+        return self.target / f"{name}{self.suffix}"
 
-def _write_layers(
-    documents: Sequence[LayeredDocument], outputs: _Outputs, suffix: str, binary: bool, lang: str | None
-) -> list[str]:
-    if suffix != _ROLES:
-        trees = [each.tree for each in documents]
-        return _write(trees, outputs, binary, lang, [each.sentences for each in documents])
-    path, draft = outputs.add(documents[0].name)
-    write_roles(draft, (labelled for each in documents for labelled in named_sentences(each)))
-    return [f"{path} does not hold: the trees"]
+    def roles(self, name: str, sentences: Iterable[Labelled], lost: Sequence[str] = ()) -> None:
+        path = self._output(name)
+        write_roles(self.draft_of(path), sentences)
+        self.result.add(path, [], lost)
 
+    def layers(self, documents: Sequence[LayeredDocument]) -> None:
+        if self.suffix == _ROLES:
+            sentences = (labelled for each in documents for labelled in named_sentences(each))
+            self.roles(documents[0].name, sentences, lost=["the trees"])
+        else:
+            self.trees([each.tree for each in documents], [each.sentences for each in documents])
 
-def _write(
-    documents: Sequence[Document],
-    outputs: _Outputs,
-    binary: bool,
-    lang: str | None,
-    sentences: Sequence[Sequence[Labelled]] = (),
-) -> list[str]:
-    """`sentences` are each document's, where it has roles too."""
-    path, draft = outputs.add(documents[0].name)
-    if len(documents) > 1 and path.suffix.lower() not in COLLECTION_SUFFIXES:
-        fault = f"{len(documents)} documents, and a {path.suffix} file holds one"
-        raise InputError(f"{fault}; name a folder and add --to {path.suffix[1:]}", path)
-    notes = [f"{document.name}: {repair}" for document in documents for repair in document.repairs]
-    lost = losses(documents, "edges", "signals") if binary else []
-    if binary:
-        documents = [
-            replace(d, roots=[binarise(root) for root in d.roots], secondary_edges=[], signals=[])
-            for d in documents
-        ]
-    if sentences and draft.suffix.lower() == ".json":
-        write_layered(draft, map(LayeredDocument, documents, sentences))
-    else:
-        lost += write_documents(documents, draft, lang) + ["the sentences and their roles"] * bool(sentences)
-    return notes + ([f"{path} does not hold: {'; '.join(lost)}"] if lost else [])
+    def trees(self, documents: Sequence[Document], sentences: Sequence[Sequence[Labelled]] = ()) -> None:
+        """`sentences` are each document's, where it has roles too."""
+        path = self._output(documents[0].name)
+        if len(documents) > 1 and self.suffix not in COLLECTION_SUFFIXES:
+            fault = f"{len(documents)} documents, and a {self.suffix} file holds one"
+            raise InputError(f"{fault}; name a folder and add --to {self.suffix[1:]}", path)
+        lost = losses(documents, "edges", "signals") if self.binary else []
+        written = [binary_copy(document) for document in documents] if self.binary else documents
+        if sentences and self.suffix == ".json":
+            write_layered(self.draft_of(path), map(LayeredDocument, written, sentences))
+        else:
+            lost += write_documents(written, self.draft_of(path), self.lang)
+            lost += ["the sentences and their roles"] if sentences else []
+        self.result.add(path, documents, lost)

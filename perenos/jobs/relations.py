@@ -1,7 +1,6 @@
 """Training a relation classifier, and labelling trees and .rels files with it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,12 +8,13 @@ from typing import Self
 import torch
 
 from perenos.jobs.convert import Conversion
+from perenos.jobs.drafts import drafts
+from perenos_core.encoder import BASE
 from perenos_core.encoder.model import Encoder
-from perenos_core.errors import InputError
-from perenos_core.files import refuse_overwrite, staged, suffix_of, uncompressed
+from perenos_core.files import refuse_overwrite, suffix_of, uncompressed
 from perenos_core.model_files import FILES, Card, ModelFile, check_writable
 from perenos_core.progress import log, task
-from rst.binary import binarise
+from rst.binary import binary_copy
 from rst.formats import read_documents, write_documents
 from rst.formats.losses import losses
 from rst.inventory import FINE
@@ -47,8 +47,9 @@ def train_relations(
     inventory: str | None = None,
     epochs: int | None = None,
     seed: int = 1,
-    encoder: Encoder | None = None,
-    command: str = "",
+    encoder: str | Encoder = BASE,
+    device: str = "auto",
+    command: str = "perenos.train_relations",
 ) -> Card:
     """Train on a treebank, folder or file. Without `dev`, a tenth of the documents is held out."""
     main = read_source(source, inventory, training=True)
@@ -61,7 +62,7 @@ def train_relations(
     classes_of(train)
     refuse_overwrite([Path(out, name) for name in FILES], main.files)
     check_writable(Path(out))
-    encoder = encoder or Encoder()
+    encoder = encoder if isinstance(encoder, Encoder) else Encoder(encoder, device=device)
     scored = read_examples(held, encoder)
     model = train_ensemble(read_examples(train, encoder), scored, epochs=epochs, seed=seed)
     counts = class_counts(pairs_of(scored), model.best(model.votes(scored).ensemble))
@@ -79,9 +80,11 @@ class RelationClassifier:
     encoder: Encoder
 
     @classmethod
-    def load(cls, model: str | Path, encoder: Encoder | None = None) -> Self:
+    def load(cls, model: str | Path, encoder: str | Encoder | None = None, device: str = "auto") -> Self:
         """`model` is a folder that `train_relations` wrote. By default, the encoder is the one it names."""
-        encoder = encoder or Encoder(ModelFile.read(Path(model), KIND).encoder)
+        described = ModelFile.read(Path(model), KIND)
+        if not isinstance(encoder, Encoder):
+            encoder = Encoder(encoder or described.encoder, device=device)
         return cls(Ensemble.load(Path(model), encoder.checkpoint), encoder)
 
     def _votes(self, passage: Passage) -> Iterator[tuple[Pair, torch.Tensor]]:
@@ -99,12 +102,11 @@ class RelationClassifier:
     def label(self, documents: Iterable[Document], *, keep_nuclearity: bool = False) -> Iterator[Document]:
         """Binary copies with new classes and confidences, without secondary edges or signals."""
         for document in documents:
-            roots = [binarise(root) for root in document.roots]
-            copy = Document(document.name, document.text, roots)
-            votes = (
-                each for one in tree_passages([copy], named_inventory(FINE)) for each in self._votes(one)
-            )
-            nodes = [node for root in roots for node in inner_nodes(root)]
+            copy = binary_copy(document)
+            copy.relations = []
+            passages = tree_passages([copy], named_inventory(FINE))
+            votes = (each for passage in passages for each in self._votes(passage))
+            nodes = [node for root in copy.roots for node in inner_nodes(root)]
             for node, (pair, row) in zip(nodes, votes, strict=True):
                 given = pair.label.nuclearity
                 label, node.confidence = self._choose(row, [given] if keep_nuclearity else ["NS", "SN", "NN"])
@@ -114,40 +116,30 @@ class RelationClassifier:
 
     def _relations(self, passages: Sequence[Passage]) -> dict[int, str]:
         """By line. A row gives the direction, and writes a multinuclear relation as it does NS."""
-        return {
-            pair.line: self._choose(row, ["SN"] if pair.label.nuclearity == "SN" else ["NS", "NN"])[
-                0
-            ].relation
-            for passage in passages
-            for pair, row in self._votes(passage)
-            if pair.line
-        }
+        relations = {}
+        for pair, row in (each for passage in passages for each in self._votes(passage)):
+            label, _ = self._choose(row, ["SN"] if pair.label.nuclearity == "SN" else ["NS", "NN"])
+            relations[pair.line or 0] = label.relation
+        return relations
 
     def label_files(
         self, source: str | Path, out: str | Path, *, keep_nuclearity: bool = False
     ) -> Conversion:
         """Label a file or a folder's files, each into a file of its name in `out`. A fault writes nothing."""
-        files = pair_files(source)
-        result = Conversion([Path(out, uncompressed(path).name) for path in files])
-        if len(set(result.written)) < len(files):
-            raise InputError("a file is here both plain and compressed; keep one of them", source)
-        refuse_overwrite(result.written, files)
-        rows = {path: rels_passages(path) for path in files if suffix_of(path) == RELS}
-        trees = {path: read_documents(path) for path in files if path not in rows}
-        with ExitStack() as drafts, task("Labelling", len(files)) as advance:
-            for path, target in zip(files, result.written, strict=True):
-                draft = drafts.enter_context(staged(target))
+        outputs = {path: Path(out, uncompressed(path).name) for path in pair_files(source)}
+        refuse_overwrite(outputs.values(), outputs)
+        rows = {path: rels_passages(path) for path in outputs if suffix_of(path) == RELS}
+        trees = {path: read_documents(path) for path in outputs if path not in rows}
+        check_writable(Path(out))
+        result = Conversion()
+        with drafts(outputs) as draft_of, task("Labelling", len(outputs)) as advance:
+            for path, output in outputs.items():
                 if path in rows:
-                    write_labels(path, draft, self._relations(rows[path]))
+                    write_labels(path, draft_of(output), self._relations(rows[path]))
+                    result.add(output, [], [])
                 else:
-                    result.notes += self._write_trees(trees[path], draft, target, keep_nuclearity)
+                    labelled = list(self.label(trees[path], keep_nuclearity=keep_nuclearity))
+                    lost = write_documents(labelled, draft_of(output))
+                    result.add(output, trees[path], lost + losses(trees[path], "edges", "signals"))
                 advance(1)
         return result
-
-    def _write_trees(self, documents: list[Document], draft: Path, target: Path, keep: bool) -> list[str]:
-        named = draft.with_suffix(target.suffix)
-        lost = write_documents(list(self.label(documents, keep_nuclearity=keep)), named)
-        named.replace(draft)
-        lost += losses(documents, "edges", "signals")
-        notes = [f"{document.name}: {repair}" for document in documents for repair in document.repairs]
-        return notes + ([f"{target} does not hold: {'; '.join(lost)}"] if lost else [])

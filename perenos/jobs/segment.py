@@ -7,14 +7,16 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from perenos.jobs.drafts import drafts
 from perenos.jobs.parse import read_inputs
+from perenos_core.display import as_html
 from perenos_core.encoder import BASE
 from perenos_core.encoder.model import Encoder, choose_device
 from perenos_core.errors import InputError, ResourceError
 from perenos_core.files import refuse_overwrite, suffix_of, uncompressed, write_whole
 from perenos_core.model_files import Card, ModelFile, check_writable
-from perenos_core.progress import task
-from rst.formats import SEGMENT_SUFFIXES, source_files
+from perenos_core.progress import log, task
+from rst.formats import LINKS_SUFFIX, SEGMENT_SUFFIXES, source_files
 from rst.formats.disrpt import write_segments
 from rst.offsets import solid, solid_offsets
 from rst.parser.model import Parser, require_parsable
@@ -27,7 +29,7 @@ from rst.segmenter.words import Words, mark_column, read_words, write_marked
 from rst.text import is_russian
 from rst.tree import Document
 
-_PLAIN = ".txt"
+_PLAIN, _TOK = ".txt", ".tok"
 _SUFFIXES = (_PLAIN, *SEGMENT_SUFFIXES)
 
 
@@ -35,6 +37,8 @@ class SegmentRun(NamedTuple):
     files: list[Path]
     n_documents: int
     n_edus: int
+
+    _repr_html_ = as_html
 
 
 def _load(model: str | Path | None, size: str, device: str) -> Segmenter | Parser:
@@ -52,36 +56,48 @@ def _is_disrpt(path: Path) -> bool:
     return suffix_of(path) in SEGMENT_SUFFIXES
 
 
+def _output_name(source: Path) -> str:
+    """Whatever is not DISRPT's becomes an EDU a line, so a tree's output must not be named as a tree."""
+    plain = uncompressed(source)
+    return plain.name if suffix_of(source) in _SUFFIXES else plain.stem + _PLAIN
+
+
 def _targets(source: Path, out: Path) -> dict[Path, Path]:
     files = source_files(source, _SUFFIXES)
-    if source.is_dir() and out.is_file():
+    if out.is_file() and (source.is_dir() or not out.suffix):
         raise InputError("a file stands where the output folder should go; choose another --out", out)
-    if source.is_dir() or out.is_dir() or not out.suffix:
-        return {file: out / uncompressed(file).name for file in files}
+    if source.is_dir():
+        return {file: out / _output_name(file) for file in files if not file.name.endswith(LINKS_SUFFIX)}
+    if out.is_dir() or not out.suffix:
+        return {source: out / _output_name(source)}
     if out.suffix.lower() not in _SUFFIXES:
         raise InputError(f"cannot write {out.suffix!r}; end the name in {', '.join(_SUFFIXES)}", out)
-    if _is_disrpt(source) and _is_disrpt(out) and [suffix_of(source), out.suffix.lower()].count(".tok") == 1:
-        raise InputError(
-            f"only the marks of a file are changed; end the name in {suffix_of(source)} or .txt", out
-        )
+    if _is_disrpt(source) and _is_disrpt(out) and (suffix_of(source) == _TOK) != (suffix_of(out) == _TOK):
+        remedy = f"end the name in {suffix_of(source)} or {_PLAIN}"
+        raise InputError(f"only the marks of a file are changed; {remedy}", out)
     return {source: out}
 
 
-def _check(source: Path, target: Path) -> None:
-    disrpt = _is_disrpt(source)
-    for document in (words.document([]) for words in read_words(source)) if disrpt else read_inputs(source):
+def _check(source: Path, target: Path) -> bool:
+    """Refuse a file that cannot be segmented. Returns whether it has text."""
+    if not _is_disrpt(source):
+        documents = list(read_inputs(source))
+    else:
+        documents = [words.document() for words in read_words(source)]
+        if _is_disrpt(target):
+            mark_column(source)
+    for document in documents:
         require_parsable(document, source)
-    if disrpt and _is_disrpt(target):
-        mark_column(source)
+    return bool(documents)
 
 
 def _parser_starts(
     parser: Parser, documents: list[Words], inventory: str | None, whole: bool
 ) -> Iterator[set[int]]:
     """A cut inside a token moves to its nearer edge. Unless `whole`, the sentences are the user's."""
-    segmented = parser.segment((words.document([]) for words in documents), inventory)
+    segmented = parser.segment((words.document() for words in documents), inventory)
     for words, document in zip(documents, segmented, strict=True):
-        edges = list(accumulate((len(solid(form.strip() or "_")) for form in words.forms), initial=0))
+        edges = list(accumulate((len(solid(form)) for form in words.segmented().forms), initial=0))
         offsets = solid_offsets(document)
         starts = {0} if whole else {offset for offset, _ in words.placed()}
         for cut in (offsets[edu.start] for edu in document.edus()):
@@ -104,7 +120,7 @@ def _segment_file(model: Segmenter | Parser, source: Path, target: Path, invento
         if isinstance(model, Segmenter):
             starts = [set(found) for found in model.starts(read, inventory)]
         else:
-            starts = list(_parser_starts(model, read, inventory, suffix_of(source) == ".tok"))
+            starts = list(_parser_starts(model, read, inventory, suffix_of(source) == _TOK))
         if _is_disrpt(target):
             write_marked(source, starts, target)
         else:
@@ -130,13 +146,16 @@ def segment(
     """Segment a file, or a folder's files. `model` is a segmenter's folder or a parser's."""
     targets = _targets(Path(source), Path(out))
     refuse_overwrite(targets.values(), targets)
-    for file, target in targets.items():  # A bad file stops the job before any is written.
-        _check(file, target)
+    empty = [file.name for file, target in targets.items() if not _check(file, target)]
+    if len(empty) == len(targets):
+        raise InputError("there is no text here; give a document with at least one word", source)
     loaded, counts = _load(model, size, device), []
-    with task("Segmenting", len(targets)) as advance:
+    with drafts(targets) as draft_of, task("Segmenting", len(targets)) as advance:
         for file, target in targets.items():
-            counts += _segment_file(loaded, file, target, inventory)
+            counts += _segment_file(loaded, file, draft_of(target), inventory)
             advance(1)
+    if empty:
+        log.warning("Files with no text, whose outputs are empty: %d, such as %s.", len(empty), empty[0])
     return SegmentRun(list(targets.values()), len(counts), sum(counts))
 
 
@@ -157,17 +176,14 @@ def train_segmenter(
     corpora, data = read_corpora(sources, dev), [Path(source).name for source in sources]
     check_writable(Path(out))
     if vectors is None:
-        segmenter, scores = train(
-            corpora, Encoder(encoder, device=device), Design(), schedule, choose_device(device)
-        )
+        loaded = Encoder(encoder, device=device)
+        segmenter, scores = train(corpora, loaded, Design(), schedule, loaded.device)
     else:
         forms = {form for corpus in corpora for words in (*corpus.train, *corpus.dev) for form in words.forms}
         table = read_vectors(Path(vectors), forms)
         segmenter, scores = train(corpora, table, PAPER, schedule, choose_device(device))
         data.append(Path(vectors).name)
-    named = {
-        f"Development F1, {each.name}": round(score, 1) for each, score in zip(corpora, scores, strict=True)
-    }
+    named = {f"Development F1, {each.name}": round(f1, 1) for each, f1 in zip(corpora, scores, strict=True)}
     card = Card(data, "As the training data", named, command)
     segmenter.save(Path(out), card)
     return card

@@ -81,12 +81,12 @@ def test_one_edu_and_invisible_edus_are_labelled(classifier):
     assert single.roots[0].is_edu and labelled.roots[0].label in FORMS
 
 
-def test_label_writes_trees_and_rels_and_never_over_them(work, classifier, cli, tmp_path):
+def test_label_writes_trees_and_rels_and_never_over_them(work, cli, tmp_path):
     source, out, gold = tmp_path / "in", tmp_path / "out", made(98)
     blank = relabelled(gold, [Label("unknown", label.nuclearity) for label in labels_of(gold)])
     perenos.write_document(blank, source / "a.RS3")
     write_documents(single_trees([blank]), source / "b.rels")
-    options = ["--model", work / "model", "--encoder", classifier.encoder.checkpoint.name]
+    options = ["--model", work / "model"]
     assert cli("rst", "label", source, "--out", out, *options).returncode == 0
     assert sorted(path.name for path in out.iterdir()) == ["a.RS3", "b.rels"]
     assert labels_of(perenos.read_document(out / "a.RS3")) == labels_of(gold)
@@ -98,7 +98,7 @@ def test_label_writes_trees_and_rels_and_never_over_them(work, classifier, cli, 
 def test_too_little_data_is_refused(work, tmp_path):
     with pytest.raises(perenos.InputError, match="one document"):
         perenos.train_relations(work / "trees" / "doc0.rs3", tmp_path)
-    with pytest.raises(perenos.InputError, match="0 relations"):
+    with pytest.raises(perenos.InputError, match="relations: 0"):
         perenos.train_relations(work / "trees", tmp_path, dev=work / "trees")
 
 

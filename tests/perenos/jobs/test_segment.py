@@ -88,6 +88,22 @@ def test_a_bad_request_is_one_line(folder, cli, out, more, message):
     assert not list(folder.glob("x.*"))
 
 
+def test_a_tree_s_edus_are_not_named_as_a_tree_and_no_text_is_refused(folder, sample, tmp_path):
+    run = perenos.segment(sample / "trees" / "en" / "bees.rs3", tmp_path, model=folder / "model")
+    assert run.files == [tmp_path / "bees.txt"] and len(run.files[0].read_text().splitlines()) == run.n_edus
+    (tmp_path / "empty.txt").write_text("\u200b\n")
+    with pytest.raises(perenos.InputError, match="no text here"):
+        perenos.segment(tmp_path / "empty.txt", tmp_path / "out", model=folder / "model")
+
+
+def test_a_segmenter_takes_strings(folder):
+    segmenter = perenos.Segmenter.load(folder / "model")
+    (found,) = segmenter.segment(["Cats sleep because owls sing."])
+    assert [found.text_of(edu) for edu in found.edus()] == ["Cats sleep", "because owls sing."]
+    with pytest.raises(perenos.InputError, match="put it in a list"):
+        next(segmenter.segment("Cats sleep."))
+
+
 def test_one_bad_file_stops_a_folder_before_any_output(folder, tmp_path):
     (tmp_path / "a.txt").write_text("Cats sleep.")
     (tmp_path / "b.tok").write_text("1\tCats\n")
