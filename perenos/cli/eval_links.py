@@ -16,7 +16,7 @@ def eval_links(
         Path, typer.Argument(help="Gold links: Pharaoh (i-j sure, ipj possible) or XL-WA's TSV.")
     ],
     predicted: Annotated[Path, typer.Argument(help="Predicted links, a line a pair.")],
-    against: Annotated[Path | None, typer.Option(help="A second prediction to compare with.")] = None,
+    against: options.Against = None,
     one_based: Annotated[bool, typer.Option("--one-based", help="PREDICTED counts from 1.")] = False,
     target_first: Annotated[bool, typer.Option("--target-first", help="PREDICTED is j-i.")] = False,
     gold_one_based: Annotated[bool, typer.Option("--gold-one-based", help="GOLD counts from 1.")] = False,
@@ -28,7 +28,7 @@ def eval_links(
         bool, typer.Option("--against-target-first", help="The second prediction is j-i.")
     ] = False,
     as_is: Annotated[bool, typer.Option("--as-is", help="Score even a file that looks misread.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print scores and counts as JSON.")] = False,
+    as_json: options.AsJson = False,
     out: options.TablesOut = None,
 ) -> None:
     """Score word links: precision, recall, F1 and AER."""

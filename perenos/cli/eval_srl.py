@@ -14,19 +14,10 @@ from perenos.cli.printing import show_scores
 def eval_srl(
     gold: Annotated[Path, typer.Argument(help="Gold roles: UP 2.0, UP 1.0 or PropBank brackets.")],
     predicted: Annotated[Path, typer.Argument(help="Predicted roles on the same words.")],
-    against: Annotated[Path | None, typer.Option(help="A second prediction to compare with.")] = None,
-    partial: Annotated[
-        bool | None,
-        typer.Option(
-            "--partial/--full",
-            help="Score only gold's predicates, or all. Default: partial if gold has no heads.",
-            show_default=False,
-        ),
-    ] = None,
-    words: Annotated[
-        Path | None, typer.Option(help="The treebank that has a stand-off file's words.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print scores and counts as JSON.")] = False,
+    against: options.Against = None,
+    partial: options.Partial = None,
+    words: options.Words = None,
+    as_json: options.AsJson = False,
     out: options.TablesOut = None,
 ) -> None:
     """Score predicates, senses, argument heads and spans."""

@@ -1,8 +1,7 @@
 """`perenos eval rst` and `perenos eval segments`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -16,12 +15,6 @@ if TYPE_CHECKING:
 Gold = Annotated[str, typer.Argument(help="A file, a folder, or a treebank's split such as rus.rrg:test.")]
 Predicted = Annotated[str, typer.Argument(help="A file or a folder. Documents pair by name.")]
 Against = Annotated[str | None, typer.Option(help="A second prediction to compare with.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print scores and counts as JSON.")]
-
-
-class SpanKey(StrEnum):
-    span = "span"
-    papers = "papers"
 
 
 def _show(
@@ -38,24 +31,24 @@ def eval_rst(
     predicted: Predicted,
     against: Against = None,
     key: Annotated[
-        SpanKey,
+        Literal["span", "papers"],
         typer.Option(
             case_sensitive=False,
             help="What identifies a node: its start and end, or the ends of its first and last EDUs.",
         ),
-    ] = SpanKey.span,
+    ] = "span",
     inventory: Annotated[
         str | None,
         typer.Option(help="The treebank whose classes to score, or `fine`. Default: told by the gold."),
     ] = None,
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
     out: options.TablesOut = None,
 ) -> None:
     """Score discourse trees: Seg, S, N, R and Full."""
     from eval.trees import score_trees
 
-    scores = score_trees(gold, predicted, key=key.value, inventory=inventory)
-    other = None if against is None else score_trees(gold, against, key=key.value, inventory=scores.inventory)
+    scores = score_trees(gold, predicted, key=key, inventory=inventory)
+    other = None if against is None else score_trees(gold, against, key=key, inventory=scores.inventory)
     _show(scores, other, as_json, out, gold, predicted, against)
 
 
@@ -64,7 +57,7 @@ def eval_segments(
     gold: Gold,
     predicted: Predicted,
     against: Against = None,
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
     out: options.TablesOut = None,
 ) -> None:
     """Score EDU segmentation by DISRPT's measure."""

@@ -44,6 +44,17 @@ Device = Annotated[
 Size = Annotated[
     Literal["base", "large"], typer.Option(case_sensitive=False, help="`large` is more accurate, and slower.")
 ]
+Against = Annotated[Path | None, typer.Option(help="A second prediction to compare with.")]
+Partial = Annotated[
+    bool | None,
+    typer.Option(
+        "--partial/--full",
+        help="Score only gold's predicates, or all. Default: partial if gold has no heads.",
+        show_default=False,
+    ),
+]
+Words = Annotated[Path | None, typer.Option(help="The treebank that has a stand-off role file's words.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print scores and counts as JSON.")]
 TablesOut = Annotated[Path | None, typer.Option(help="Write the tables to a .md, .tex or .csv file too.")]
 ModelOut = Annotated[Path, typer.Option(help="The folder to write the model to.")]
 Epochs = Annotated[int | None, typer.Option(min=1, help="The most passes over the data.")]

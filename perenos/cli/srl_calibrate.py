@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from perenos.cli import options
 from perenos.cli.app import srl_app
 from perenos.cli.printing import print_table
 from perenos_core.table import Table
@@ -22,9 +23,7 @@ def calibrate(
     plot: Annotated[
         Path | None, typer.Option(help="Plot precision against coverage: .svg, .png or .pdf.")
     ] = None,
-    partial: Annotated[
-        bool | None, typer.Option("--partial/--full", help="Score gold's predicates alone, or all of them.")
-    ] = None,
+    partial: options.Partial = None,
 ) -> None:
     """Learn from gold how often arguments of each confidence are right."""
     from perenos.jobs.calibrate import calibrate as fit
