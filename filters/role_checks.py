@@ -9,7 +9,7 @@ _NOT_PRONOUN_ROLES = frozenset({"AM-MOD", "AM-NEG", "AM-MNR", "AM-EXT", "AM-ADV"
 
 @ROLE_FILTERS.add("default", "paper", lists=["modals"])
 def modal_adverb(scene: Scene) -> None:
-    """Russian PropBank marks modal words as AM-MOD, where English has AM-ADV.
+    """A modal word is AM-MOD, as in Russian PropBank, where English has AM-ADV.
 
     "possibly" is AM-ADV; "возможно" becomes AM-MOD.
     """

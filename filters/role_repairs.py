@@ -1,11 +1,19 @@
 """Filters that mend what translation did to a role. They run before the checks that would drop it."""
 
 from filters.scene import ROLE_FILTERS, Scene, head_of
-from perenos_core.sentence import Span
-from srl.roles import Argument, SourceRole
+from perenos_core.sentence import ROOT, Span
+from srl.roles import Argument, Predicate, SourceRole
 
 _NOMINALS = frozenset({"NOUN", "PROPN", "PRON", "NUM", "ADJ", "DET", "X", "SYM"})
 _EMPTY_VERBS = frozenset({"be.01", "be.02", "be.03", "have.01", "have.03", "do.01"})
+# UD has Russian "не" as a particle, Estonian "ei" as an auxiliary and Spanish "no" as an adverb.
+_NEGATION_TAGS = frozenset({"PART", "AUX", "ADV", "_"})
+
+
+def _modifier(role: str, word: int, cause: Predicate) -> Argument:
+    """A one-word argument that the source lacks, and that is as sure as the predicate that led to it."""
+    origin = None if cause.source is None else SourceRole("V", cause.source)
+    return Argument(role, word, Span(word, word + 1), cause.confidence, origin, "projected")
 
 
 @ROLE_FILTERS.add("default", lists=["verb-like"])
@@ -35,22 +43,18 @@ def hortative(scene: Scene) -> None:
                 later, key=lambda other: (not any(s.covers(other) for s in governed), other), default=None
             )
             scene.remove_predicate(at)
-            if verb is not None:
-                _mark_mood(scene, verb, at, predicate.confidence, predicate.source)
-
-
-def _mark_mood(scene: Scene, verb: int, word: int, confidence: float | None, source: int | None) -> None:
-    # The "'s" of "let's" is the main verb's subject, and is linked to the same word.
-    for argument in scene.predicates[verb].arguments:
-        if argument.extent.covers(word):
-            scene.remove(verb, argument)
-    origin = None if source is None else SourceRole("V", source)
-    scene.add(verb, Argument("AM-MOD", word, Span(word, word + 1), confidence, origin, "projected"))
+            if verb is None:
+                continue
+            # The "'s" of "let's" is the main verb's subject, and is linked to the same word.
+            for argument in scene.predicates[verb].arguments:
+                if argument.extent.covers(at):
+                    scene.remove(verb, argument)
+            scene.add(verb, _modifier("AM-MOD", at, predicate))
 
 
 @ROLE_FILTERS.add("default")
 def function_word_to_phrase(scene: Scene) -> None:
-    """A role that landed on a preposition or a mark belongs to the noun that goes with it.
+    """A role that landed on an adposition or a mark belongs to the noun that goes with it.
 
     "I" is linked to "У" in "У меня есть кошка": the role moves to "У меня", headed by "меня".
     """
@@ -60,16 +64,19 @@ def function_word_to_phrase(scene: Scene) -> None:
         span, words = argument.extent, scene.words
         inside = [index for index in span.indices if words[index].upos not in {"ADP", "PUNCT", "CCONJ"}]
         noun = scene.tree.heads[head_of(argument)]
-        reachable = noun >= span.end and all(scene.is_free(at, index) for index in range(span.end, noun + 1))
+        # A postposition's noun stands before it.
+        phrase = Span(min(span.start, noun), max(span.end, noun + 1))
+        added = [index for index in phrase.indices if not span.covers(index)]
+        reachable = noun != ROOT and all(scene.is_free(at, index) for index in added)
         if inside:
             scene.move(at, argument, min(inside, key=scene.tree.depth.__getitem__), span)
         elif word.upos == "ADP" and reachable and words[noun].upos in _NOMINALS:
-            scene.move(at, argument, noun, Span(span.start, noun + 1))
+            scene.move(at, argument, noun, phrase)
 
 
 @ROLE_FILTERS.add("default", lists=["relatives"])
 def relative_pronoun(scene: Scene) -> None:
-    """In a relative clause Russian PropBank gives the role to the pronoun, and none to its antecedent.
+    """A relative pronoun takes the role and its antecedent has none, as in Russian PropBank.
 
     "вещи, которые имеют вес": A0 is "которые", where English has A0 "things" and R-A0 "that".
     """
@@ -115,8 +122,6 @@ def unlinked_negation(scene: Scene) -> None:
     """
     for at, predicate in list(scene.predicates.items()):
         word = scene.words[at - 1]
-        if at and word.upos == "PART" and scene.lists.holds("negations", word) and scene.is_free(at, at - 1):
-            origin = None if predicate.source is None else SourceRole("V", predicate.source)
-            scene.add(
-                at, Argument("AM-NEG", at - 1, Span(at - 1, at), predicate.confidence, origin, "projected")
-            )
+        negates = word.upos in _NEGATION_TAGS and scene.lists.holds("negations", word)
+        if at and negates and scene.is_free(at, at - 1):
+            scene.add(at, _modifier("AM-NEG", at - 1, predicate))

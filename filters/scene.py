@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
-from filters.change import Change
+from filters.change import Action, Change
 from filters.registry import Filter, Registry
 from filters.wordlists import WordLists
 from perenos_core.sentence import Span, Word
+from perenos_core.spelling import is_punctuation
 from perenos_core.syntax.tree import Tree
 from srl.roles import Argument, Labelled, Predicate
 
@@ -15,14 +16,21 @@ RoleRule = Callable[["Scene"], None]
 ROLE_FILTERS: Registry[RoleRule] = Registry()
 
 
+def _with_tag(word: Word) -> Word:
+    """A language with no tagger still has punctuation."""
+    return replace(word, upos="PUNCT") if word.upos == "_" and is_punctuation(word.form) else word
+
+
 class Scene:
     """Predicates are named by their word, since their objects are replaced as they change."""
 
     def __init__(self, labelled: Labelled, lists: WordLists) -> None:
-        self.sentence, self.words, self.lists = labelled.sentence, labelled.sentence.words, lists
+        self.sentence, self.lists = labelled.sentence, lists
+        self.words = [_with_tag(word) for word in labelled.sentence.words]
         self.predicates: dict[int, Predicate] = {each.word: each for each in labelled.predicates}
         self.changes: list[Change] = []
         self.filter: Filter[RoleRule] | None = None
+        """The one that is running, whose name the changes bear."""
 
     @cached_property
     def tree(self) -> Tree:
@@ -40,24 +48,23 @@ class Scene:
         return word != at and not any(each.extent.covers(word) for each in self.predicates[at].arguments)
 
     def remove(self, at: int, argument: Argument) -> None:
-        self._record(Change("", "removed", ""), at, argument)
+        self._record("removed", at, argument)
         self._swap(at, argument, None)
 
     def relabel(self, at: int, argument: Argument, role: str) -> None:
-        self._record(Change("", "relabelled", "", result=role), at, argument)
+        self._record("relabelled", at, argument, role)
         self._swap(at, argument, replace(argument, role=role))
 
     def move(self, at: int, argument: Argument, head: int, span: Span) -> None:
-        result = f"{self._text(span)} (head {self.words[head].form})"
-        self._record(Change("", "moved", "", result=result), at, argument)
+        self._record("moved", at, argument, f"{self._text(span)} (head {self.words[head].form})")
         self._swap(at, argument, replace(argument, head=head, span=span))
 
     def add(self, at: int, argument: Argument) -> None:
-        self._record(Change("", "added", ""), at, argument)
+        self._record("added", at, argument)
         self._swap(at, None, argument)
 
     def remove_predicate(self, at: int) -> None:
-        self._record(Change("", "removed", ""), at, None)
+        self._record("removed", at, None)
         del self.predicates[at]
 
     def _swap(self, at: int, old: Argument | None, new: Argument | None) -> None:
@@ -71,11 +78,11 @@ class Scene:
     def _text(self, span: Span) -> str:
         return " ".join(word.form for word in self.words[slice(*span)])
 
-    def _record(self, change: Change, at: int, argument: Argument | None) -> None:
+    def _record(self, action: Action, at: int, argument: Argument | None, result: str = "") -> None:
         assert self.filter is not None
         label, span = (argument.role, argument.extent) if argument else ("", Span(at, at + 1))
-        change = replace(change, filter=self.filter.name, reason=self.filter.reason, label=label, span=span)
-        self.changes.append(replace(change, predicate=self.predicates[at].roleset, text=self._text(span)))
+        name, reason, roleset = self.filter.name, self.filter.reason, self.predicates[at].roleset
+        self.changes.append(Change(name, action, reason, roleset, label, self._text(span), result, span=span))
 
 
 def head_of(argument: Argument) -> int:
@@ -85,7 +92,8 @@ def head_of(argument: Argument) -> int:
 def apply_filters(labelled: Labelled, filters: Iterable[Filter[RoleRule]], lists: WordLists) -> list[Change]:
     """Run the filters in order, changing `labelled` in place."""
     scene = Scene(labelled, lists)
-    for scene.filter in filters:
-        scene.filter.rule(scene)
+    for each in filters:
+        scene.filter = each
+        each.rule(scene)
     labelled.predicates = list(scene.predicates.values())
     return scene.changes

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from perenos_core.errors import InputError
+from perenos_core.progress import log
 
 _NAMES = {"eng": "en", "english": "en", "английский": "en", "rus": "ru", "russian": "ru", "русский": "ru"}
 _SCRIPTS = {
@@ -13,6 +14,8 @@ _SCRIPTS = {
     "ru": ("Russian", "Cyrillic", re.compile("[А-яЁё]")),
 }
 _SAMPLED_TEXTS, _ENOUGH_LETTERS, _LEAST_SHARE = 500, 12, 0.1
+_OTHER_CYRILLIC, _RUSSIAN_SIGNS = re.compile("[ђ-ќўџ-ӿ]"), re.compile("[ыэь]")
+_ENOUGH_TO_TELL = 300
 
 
 def language_code(name: str) -> str:
@@ -21,8 +24,20 @@ def language_code(name: str) -> str:
     return _NAMES.get(code, code)
 
 
+def _is_other_cyrillic(sample: str, n_letters: int) -> bool:
+    """Most Cyrillic alphabets have letters that Russian lacks. Bulgarian has none, but has no ы or э either.
+
+    In Russian, ы, э and ь are about 4% of the letters.
+    """
+    other, signs = (len(letters.findall(sample.lower())) for letters in (_OTHER_CYRILLIC, _RUSSIAN_SIGNS))
+    return other >= max(3, 0.015 * n_letters) or (n_letters >= _ENOUGH_TO_TELL and signs < 0.003 * n_letters)
+
+
 def check_script(texts: Iterable[str], lang: str, path: Path, remedy: str) -> None:
-    """Refuse English or Russian that has next to none of its own letters: the models would give noise."""
+    """Refuse English or Russian that has next to none of its own letters: the models would give noise.
+
+    Cyrillic text that is probably not Russian only gets a warning, since the signs of that can mislead.
+    """
     if lang not in _SCRIPTS:
         return
     name, script, letter = _SCRIPTS[lang]
@@ -32,3 +47,5 @@ def check_script(texts: Iterable[str], lang: str, path: Path, remedy: str) -> No
         raise InputError(
             f"{own / letters:.0%} of the letters are {script}, so this is not {name}; {remedy}", path
         )
+    if lang == "ru" and _is_other_cyrillic(sample, own):
+        log.warning("%s does not look like Russian, and gets Russian syntax and rules; %s.", path, remedy)
