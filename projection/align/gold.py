@@ -8,7 +8,7 @@ from perenos_core.corpora import fetch
 from perenos_core.errors import InputError
 from perenos_core.files import read_lines
 from projection.align.links import Link
-from projection.align.pharaoh import check_links, read_links
+from projection.align.pharaoh import check_links, link_lines, read_links
 
 
 class GoldPair(NamedTuple):
@@ -19,15 +19,15 @@ class GoldPair(NamedTuple):
 
 def read_gold(path: Path) -> list[GoldPair]:
     """XL-WA's format: tokenised source, tokenised target and 0-based links, with tabs between."""
-    rows = [line.split("\t") for line in read_lines(path)]
-    for number, cells in enumerate(rows, 1):
-        if len(cells) != 3 and "".join(cells).strip():
-            raise InputError(
-                f"{len(cells)} columns; give source, target and links with tabs between", path, number
-            )
-    sides = [(cells[0].split(), cells[1].split()) if len(cells) == 3 else ([], []) for cells in rows]
-    check_links(path, [(len(source), len(target)) for source, target in sides])
-    pairs = (GoldPair(*words, links) for words, links in zip(sides, read_links(path), strict=False))
+    for number, text in enumerate(read_lines(path), 1):
+        if text.strip() and text.count("\t") < 2:
+            raise InputError("too few columns; give source, target and links with tabs between", path, number)
+    lines = list(link_lines(path))
+    check_links(path, [line.lengths or (0, 0) for line in lines], flags=None)
+    sides = ([side.split() for side in line.sentences or ("", "")] for line in lines)
+    pairs = (
+        GoldPair(source, target, line.links) for (source, target), line in zip(sides, lines, strict=True)
+    )
     return [pair for pair in pairs if pair.source and pair.target]
 
 

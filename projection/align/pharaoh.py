@@ -4,19 +4,32 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import product, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 from perenos_core.errors import InputError
 from perenos_core.files import count_lines, read_lines
 from projection.align.links import Link
+from projection.bitext import _unquote as unquote
 
 Lengths = tuple[int, int]
 """How many words a pair's source and target have."""
 
-_LINK = re.compile(
-    r"([0-9]{1,9})([-–p?P])([0-9]{1,9})(?::((?:[01]|[01]?\.[0-9]+|[0-9](?:\.[0-9]+)?[eE]-[0-9]+)))?"
-)
+_CONFIDENCE = r"[01]|[01]?\.[0-9]+|[0-9](?:\.[0-9]+)?[eE]-[0-9]+"
+_LINK = re.compile(rf"([0-9]{{1,9}})([-–p?P])([0-9]{{1,9}})(?::({_CONFIDENCE}))?")
 _NUMBERED = re.compile(r"^[0-9]+\t")
+_HEADING = re.compile(r"[^\W\d]\D{0,30}")
 _LINES_TO_TELL = 20
+
+
+class Line(NamedTuple):
+    number: int
+    links: list[Link]
+    sentences: tuple[str, str] | None
+    """The tokenised source and target, where the line has them."""
+
+    @property
+    def lengths(self) -> Lengths | None:
+        return self.sentences and (len(self.sentences[0].split()), len(self.sentences[1].split()))
 
 
 def format_links(links: Iterable[Link], *, confidence: bool = False) -> str:
@@ -36,26 +49,42 @@ def read_links(
     An empty line is a pair without links, at the file's end too. So a file may give more empty lists
     than there are pairs; `check_links` allows that.
     """
-    return (links for links, _ in read_rows(Path(path), one_based=one_based, target_first=target_first))
+    return (row.links for row in link_lines(Path(path), one_based, target_first))
 
 
 def read_rows(
     path: Path, *, one_based: bool = False, target_first: bool = False
 ) -> Iterator[tuple[list[Link], Lengths | None]]:
-    """Each line's links, and its sentences' lengths if it is XL-WA's `source<TAB>target<TAB>links`."""
+    """Each line's links, and its sentences' lengths if it has the sentences."""
+    return ((row.links, row.lengths) for row in link_lines(path, one_based, target_first))
+
+
+def link_lines(path: Path, one_based: bool = False, target_first: bool = False) -> Iterator[Line]:
+    """Pharaoh's lines, or XL-WA's `source<TAB>target<TAB>links`, which may stand under a header."""
     number = 0
-    for number, line in enumerate(read_lines(path), 1):
-        cells, lengths = line.split("\t"), None
+    for number, text in enumerate(read_lines(path), 1):
+        cells, sentences = _cells(text), None
         if len(cells) >= 3 and cells[1].strip() and not all(map(_LINK.fullmatch, cells[1].split())):
-            line, lengths = " ".join(cells[2:]), (len(cells[0].split()), len(cells[1].split()))
-        links = [_parse(item, one_based, path, number) for item in _NUMBERED.sub("", line).split()]
+            if number == 1 and all(map(_HEADING.fullmatch, cells[:3])):
+                continue
+            sentences, cells = (cells[1], cells[0]) if target_first else (cells[0], cells[1]), cells[2:]
+        items = _NUMBERED.sub("", "\t".join(cells)).split()
+        if sentences and (word := next((item for item in items if item[0].isalpha()), None)):
+            fault = f"{word[:40]!r} where links are due"
+            raise InputError(f"{fault}; give three columns: source, target and links", path, number)
+        links = [_parse(item, one_based, path, number) for item in items]
         if target_first:
             links = [link._replace(source=link.target, target=link.source) for link in links]
-            lengths = lengths and (lengths[1], lengths[0])
         # Of a link that is given twice, the sure and the more confident one comes last and stays.
         links.sort(key=lambda link: (link.source, link.target, link.sure, link.confidence))
-        yield list({link[:2]: link for link in links}.values()), lengths
-    yield from (([], None) for _ in range(number, count_lines(path)))
+        yield Line(number, list({link[:2]: link for link in links}.values()), sentences)
+    yield from (Line(blank, [], None) for blank in range(number + 1, count_lines(path) + 1))
+
+
+def _cells(line: str) -> list[str]:
+    """Links have no quotation marks of their own, so a spreadsheet that quoted them quoted every cell."""
+    cells = line.split("\t")
+    return [unquote(cell, cells[-1].startswith('"')) for cell in cells]
 
 
 def _parse(item: str, one_based: bool, path: Path, number: int) -> Link:
@@ -71,8 +100,11 @@ def _parse(item: str, one_based: bool, path: Path, number: int) -> Link:
     return Link(source, target, float(match[4] or 1), sure=match[2] in "-–")
 
 
-def misreading(shift: bool, swap: bool, *, target_first: bool, flags: str) -> str:
-    """Name the convention that a file follows, and how to change the flags, which start with `flags`."""
+def misreading(shift: bool, swap: bool, *, target_first: bool, flags: str | None) -> str:
+    """Name the convention that a file follows, and how to change the flags, which start with `flags`.
+
+    With None, the command has no such flags.
+    """
     causes, remedies = [], []
     if shift:
         causes.append("1-based")
@@ -80,7 +112,8 @@ def misreading(shift: bool, swap: bool, *, target_first: bool, flags: str) -> st
     if swap:
         causes.append("source-first" if target_first else "target-first")
         remedies.append(f"{'drop' if target_first else 'add'} {flags}target-first")
-    return f"the file looks {' and '.join(causes)}; {' and '.join(remedies)}"
+    remedy = " and ".join(remedies) if flags else "count from 0, and write the source's word first"
+    return f"the file looks {' and '.join(causes)}; {remedy}"
 
 
 def _fits(link: Link, lengths: Lengths, shift: bool, swap: bool) -> bool:
@@ -94,7 +127,7 @@ def check_links(
     *,
     one_based: bool = False,
     target_first: bool = False,
-    flags: str = "--links-",
+    flags: str | None = "--links-",
 ) -> None:
     """Refuse a links file that does not fit the pairs, naming the convention that would if there is one.
 
@@ -104,26 +137,26 @@ def check_links(
     readings = list(product((False, True), repeat=2))
     outside: tuple[str, int] | None = None
     n_linked = 0
-    rows = zip_longest(read_links(path, one_based=one_based, target_first=target_first), lengths)
-    for number, (links, pair) in enumerate(rows, 1):
-        if links is None:
-            message = f"{number - 1:,} lines for {number + sum(1 for _ in rows):,} pairs"
+    rows = zip_longest(link_lines(path, one_based, target_first), lengths)
+    for done, (line, pair) in enumerate(rows):
+        if line is None:
+            message = f"{done:,} line{'s' * (done != 1)} for {done + 1 + sum(1 for _ in rows):,} pairs"
             raise InputError(f"{message}; give a line a pair, empty where it has no links", path)
-        if links and pair is None:
-            raise InputError("links after the last pair; give a line a pair", path, number)
-        n_linked += bool(links)
-        for link in links:
+        if line.links and pair is None:
+            raise InputError("links after the last pair; give a line a pair", path, line.number)
+        n_linked += bool(line.links)
+        for link in line.links:
             readings = [reading for reading in readings if _fits(link, pair, *reading)]
             if outside is None and not _fits(link, pair, False, False):
                 ends = (link.target, link.source) if target_first else link[:2]
                 written = "-".join(str(end + one_based) for end in ends)
-                outside = f"link {written} points outside a pair of {pair[0]} and {pair[1]} words", number
+                fault = f"link {written} points outside a pair of {pair[0]} and {pair[1]} words"
+                outside = fault, line.number
     if one_based:
         readings = [(shift, swap) for shift, swap in readings if not shift]
     if outside is not None and not readings:
-        raise InputError(
-            f"{outside[0]}; give links made on these same words, with --tokenized", path, outside[1]
-        )
+        remedy = "give links made on these same words" + (", with --tokenized" if flags else "")
+        raise InputError(f"{outside[0]}; {remedy}", path, outside[1])
     if outside is not None:
         cause = misreading(*min(readings, key=sum), target_first=target_first, flags=flags)
         raise InputError(f"{outside[0]}: {cause}", path, outside[1])

@@ -17,8 +17,9 @@ from perenos_core.encoder.model import Encoded, Encoder
 from perenos_core.errors import InputError
 from perenos_core.model_files import Card, ModelFile, check_writable
 from perenos_core.parallel_corpora import text_key
+from perenos_core.progress import log
 from perenos_core.training import Schedule, fit
-from projection.align.aligners import KIND, LearnedAligner
+from projection.align.aligners import KIND, SHIPPED, LearnedAligner
 from projection.align.gold import GoldPair, read_gold, xl_wa
 from projection.align.scorer import LinkScorer, ScorerConfig, side
 from projection.align.tiles import MAX_CELLS
@@ -132,42 +133,63 @@ def _public_gold() -> tuple[list[GoldPair], list[GoldPair]]:
     return [pair for pair in train if text_key(" ".join(pair.source)) not in held_out], dev
 
 
+def _own_gold(paths: Sequence[str | Path]) -> tuple[list[GoldPair], list[GoldPair]]:
+    """Every tenth pair is for stopping. A pair with no link is one that nobody has linked yet."""
+    pairs = []
+    for path in map(Path, paths):
+        own = read_gold(path)
+        if long := next((pair for pair in own if len(pair.source) * len(pair.target) > 4 * MAX_CELLS), None):
+            fault = f"a pair of {len(long.source)} and {len(long.target)} words ({long.source[0][:40]!r} …)"
+            raise InputError(f"{fault}; keep to 200 a side", path)
+        if n_unlinked := sum(not pair.links for pair in own):
+            log.info("%s: pairs with no link are left out (%d).", path, n_unlinked)
+        pairs += [pair for pair in own if pair.links]
+    if len(pairs) < 2:
+        raise InputError("fewer than two pairs with links; give more", paths[0])
+    return [pair for number, pair in enumerate(pairs) if number % 10], pairs[::10]
+
+
+def _new_scorer(encoder: Encoder) -> LinkScorer:
+    depth = max(1, encoder.checkpoint.n_layers // 3)
+    layers = sorted({0, depth // 2, depth * 3 // 4, depth})
+    return LinkScorer(ScorerConfig(encoder.checkpoint.width, layers)).to(encoder.device)
+
+
 def train_aligner(
     out: str | Path,
     gold: Sequence[str | Path] = (),
     *,
+    start: str | Path | None = None,
     encoder: Encoder | None = None,
     schedule: Schedule = SCHEDULE,
     command: str = "perenos.train_aligner",
 ) -> Card:
-    """Train on XL-WA, or else on the user's `gold` files with every tenth pair kept for stopping."""
-    data, licence = [Path(path).name for path in gold], "As the training data"
+    """Train on the user's `gold` files, or else on XL-WA.
+
+    `start` is an aligner to go on from: `shipped`, or a folder. With little gold, that does better.
+    """
+    gold = [gold] if isinstance(gold, str | Path) else gold
     if gold:
-        pairs = [pair for path in gold for pair in read_gold(Path(path))]
-        train, dev = [pair for number, pair in enumerate(pairs) if number % 10], pairs[::10]
+        train, dev = _own_gold(gold)
+        data, licence = [Path(path).name for path in gold], "As the training data"
     else:
         train, dev = _public_gold()
         data = [f"XL-WA (Martelli et al. 2023): Russian dev; dev and test of {', '.join(_REPEATS)}"]
         licence = "CC BY-NC-SA 4.0"
-    if long := [pair for pair in train if len(pair.source) * len(pair.target) > 4 * MAX_CELLS]:
-        raise InputError(
-            f"a training pair of {len(long[0].source)} and {len(long[0].target)} words; keep to 200 a side"
-        )
-    if not train:
-        raise InputError("fewer than two pairs with links; give more", gold[0])
     check_writable(Path(out))
     encoder = encoder or Encoder()
-    depth = max(1, encoder.checkpoint.n_layers // 3)
-    config = ScorerConfig(encoder.checkpoint.width, sorted({0, depth // 2, depth * 3 // 4, depth}))
-    steps = _Steps(
-        _examples(train, encoder, config.layers), _examples(dev, encoder, config.layers), encoder.device
-    )
     torch.manual_seed(schedule.seed)
-    scorer = LinkScorer(config).to(encoder.device)
-    card = Card(
-        data, licence, {"Held-out pairs, 100 - AER": round(max(fit(scorer, steps, schedule)), 1)}, command
-    )
-    ModelFile(KIND, encoder.checkpoint.name, encoder.checkpoint.digest, asdict(config), card).save(
-        Path(out), scorer
-    )
+    if start is None:
+        scorer = _new_scorer(encoder)
+    else:
+        folder = SHIPPED if str(start).lower() == "shipped" else Path(start)
+        scorer, earlier = LearnedAligner.load(folder, encoder).scorer, ModelFile.read(folder, KIND).card
+        data = [*earlier.data, *data]
+        licence = licence if licence == earlier.licence else f"{licence}, and {earlier.licence}"
+    layers = scorer.config.layers
+    steps = _Steps(_examples(train, encoder, layers), _examples(dev, encoder, layers), encoder.device)
+    scores = fit(scorer, steps, schedule)
+    card = Card(data, licence, {"Held-out pairs, 100 - AER": round(max(scores), 1)}, command)
+    checkpoint = encoder.checkpoint
+    ModelFile(KIND, checkpoint.name, checkpoint.digest, asdict(scorer.config), card).save(Path(out), scorer)
     return card

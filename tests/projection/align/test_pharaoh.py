@@ -46,7 +46,7 @@ def test_bad_links(saved, item):
         ("0-0 1-3\n\n", {"target_first": True}, "link 1-3 .*drop --links-target-first"),
         ("0-0\n\n", {"one_based": True}, "not 1-based"),
         ("0-0 9-9\n\n", {}, "same words"),
-        ("0-0\n", {}, "1 lines for 2 pairs"),
+        ("0-0\n", {}, "1 line for 2 pairs"),
         ("0-0\n\n0-0\n", {}, "after the last pair"),
     ],
 )
