@@ -22,6 +22,11 @@ def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterato
         yield chunk
 
 
+def scaled(budget: int, device_type: str) -> int:
+    """A CPU is quickest on small batches, which need little padding. A GPU waits on each call."""
+    return budget if device_type == "cpu" else 24 * budget
+
+
 def by_length(lengths: Sequence[float], budget: float) -> list[list[int]]:
     """Batches of indices of like length, each within `budget` once padded, or of a single item."""
     batches: list[list[int]] = []

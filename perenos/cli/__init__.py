@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from perenos.cli.app import app
+from perenos.cli.printing import one_line
 from perenos.names import claim_names
 from perenos_core.errors import PerenosError
 from perenos_core.processes import rank, shorten_spinning
@@ -36,5 +37,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         with show_progress() if rank() == 0 else nullcontext():
             app(args=arguments, prog_name="perenos")
     except (PerenosError, OSError) as error:
-        print("perenos:", *str(error).splitlines(), file=sys.stderr)
+        print("perenos:", one_line(str(error)), file=sys.stderr)
         sys.exit(2)

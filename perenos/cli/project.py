@@ -51,7 +51,8 @@ def project(
     ] = None,
     no_filters: Annotated[bool, _flag("--no-filters", "Switch every filter off.", _FILTERS)] = False,
     word_lists: Annotated[
-        Path | None, typer.Option(help="A folder of lists to replace ours.", rich_help_panel=_FILTERS)
+        Path | None,
+        typer.Option(help="Another language's lists, or some to replace ours.", rich_help_panel=_FILTERS),
     ] = None,
     links: Annotated[
         Path | None, typer.Option(help="Your own Pharaoh links.", rich_help_panel=_LINKS)
@@ -124,7 +125,7 @@ def project(
         links_target_first=links_target_first,
         ray=ray,
     )
-    for table in run.tables[:2]:
+    for table in [*run.tables[:2], *(each for each in run.tables if each.title == "Errors by cause")]:
         print_table(table)
     changes = [(f"by {name}", count) for name, count in run.changes.most_common() if count]
     print_table(Table("", ["Counted", "Number"], [*run.counts.items(), *changes]))

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from perenos.jobs.folders import require_folder
 from perenos_core.errors import InputError
 from perenos_core.files import suffix_of
 from projection.corpus import Corpus
@@ -42,8 +43,7 @@ def project(
     """
     source, out, settings = Path(source), Path(out), settings or Settings()
     target, words, links = (None if path is None else Path(path) for path in (target, words, links))
-    if out.exists() and not out.is_dir():
-        raise InputError("a file stands where the output folder should go; choose another --out", out)
+    require_folder(out)
     parser = {"size": settings.size, "inventory": settings.inventory, "parser_model": settings.parser_model}
     if source.is_dir() or suffix_of(source) in TREE_SUFFIXES:
         _refuse(

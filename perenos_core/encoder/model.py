@@ -12,10 +12,12 @@ import torch
 from perenos_core.batching import by_length
 from perenos_core.encoder import BASE
 from perenos_core.encoder.checkpoint import Checkpoint
+from perenos_core.encoder.memo import memo_of
 from perenos_core.encoder.padded import Padded
 from perenos_core.encoder.pieces import Input, Splitter
 from perenos_core.errors import InputError
 from perenos_core.processes import layer_seconds, local_rank
+from perenos_core.spelling import readable
 
 States = dict[int, torch.Tensor]
 """One sentence's word vectors by layer, each (n_words, width). Layer 0 is the embeddings."""
@@ -27,7 +29,7 @@ _TURN = Lock()
 
 
 class Encoded(NamedTuple):
-    """A sentence's words with their vectors."""
+    """A sentence's words as the models read them, which are not for output, with their vectors."""
 
     words: Sequence[str]
     states: States
@@ -52,13 +54,6 @@ def choose_device(name: str) -> torch.device:
     if name in {"auto", "cuda"} and torch.cuda.is_available():
         return torch.device("cuda", local_rank() % torch.cuda.device_count())
     return torch.device("cpu")
-
-
-def _calm(sentence: Sequence[str]) -> Sequence[str]:
-    """A sentence typed in capitals falls into single letters, so the encoder sees it in sentence case."""
-    if len(sentence) < 3 or not "".join(sentence).isupper():
-        return sentence
-    return [sentence[0].capitalize(), *(word if word == "I" else word.lower() for word in sentence[1:])]
 
 
 class Encoder:
@@ -97,20 +92,20 @@ class Encoder:
         return [
             window
             for number, sentence in enumerate(sentences)
-            for window in self._splitter.inputs(number, _calm(sentence), self._window)
+            for window in self._splitter.inputs(number, readable(sentence), self._window)
         ]
 
     def __call__(self, sentences: Sequence[Sequence[str]], layers: Iterable[int]) -> list[Encoded]:
         """As `encode`, with each sentence's words beside its vectors, which stay on the device."""
         layers = list(layers)
         states = self.encode(sentences, layers, on_device=True) if layers else [{} for _ in sentences]
-        return [Encoded(*parts) for parts in zip(sentences, states, strict=True)]
+        return [Encoded(*parts) for parts in zip(map(readable, sentences), states, strict=True)]
 
     def passages(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """A document's words in runs of whole sentences, each of which fills one window."""
         passages: list[list[str]] = []
         room = 0
-        for sentence in map(_calm, sentences):
+        for sentence in map(readable, sentences):
             n_pieces = sum(len(self._splitter.split(word)) for word in sentence)
             if n_pieces > room or not passages:
                 passages.append([])
@@ -121,6 +116,18 @@ class Encoder:
 
     def run(self, inputs: list[list[int]], layers: list[int]) -> Iterable[tuple[int, torch.Tensor]]:
         """Yield each input's index and its (n_layers, n_pieces, width) vectors."""
+        memo, new = memo_of(self), []
+        for index, pieces in enumerate(inputs):
+            if memo and (vectors := memo.find(pieces, layers)) is not None:
+                yield index, vectors
+            else:
+                new.append(index)
+        for place, vectors in self._run([inputs[index] for index in new], layers) if new else ():
+            if memo:
+                memo.keep(inputs[new[place]], layers, vectors)
+            yield new[place], vectors
+
+    def _run(self, inputs: list[list[int]], layers: list[int]) -> Iterable[tuple[int, torch.Tensor]]:
         with _TURN:
             stack = self._stack(layers[-1])
         if self._padded:

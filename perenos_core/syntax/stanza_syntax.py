@@ -8,7 +8,7 @@ import numpy as np
 
 from perenos_core.errors import ResourceError
 from perenos_core.sentence import ROOT, Sentence
-from perenos_core.spelling import normalise
+from perenos_core.spelling import normalise, readable
 from perenos_core.syntax.base import Analysis, Syntax
 from perenos_core.syntax.decode import best_tree, favour_given
 
@@ -47,7 +47,9 @@ class StanzaSyntax(Syntax):
     def analyse(self, sentences: list[Sentence]) -> list[list[Analysis]]:
         if not sentences:
             return []
-        parsed = self._pipeline([[normalise(form) or "_" for form in each.forms] for each in sentences])
+        parsed = self._pipeline(
+            [[normalise(form) or "_" for form in readable(each.forms)] for each in sentences]
+        )
         return [
             _analyses(given, found.words) for given, found in zip(sentences, parsed.sentences, strict=True)
         ]

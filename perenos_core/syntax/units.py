@@ -32,6 +32,7 @@ class Unit(NamedTuple):
 
 def units_of(sentence: Sentence, vocabulary: Container[str]) -> list[Unit]:
     """Cover a sentence's words with units. `vocabulary` vouches for compounds that no dictionary lists."""
+    sentence = sentence.as_read()
     # Moses-tokenised corpora write quotes as `&quot;`.
     texts = [normalise(html.unescape(word.form)) for word in sentence.words]
     shown = [index for index, text in enumerate(texts) if text]

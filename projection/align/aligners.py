@@ -7,7 +7,7 @@ from typing import Literal, Protocol, get_args
 import numpy as np
 import torch
 
-from perenos_core.batching import by_length
+from perenos_core.batching import by_length, scaled
 from perenos_core.encoder.model import Encoded, Encoder
 from perenos_core.errors import InputError
 from perenos_core.model_files import ModelFile
@@ -62,7 +62,7 @@ class LearnedAligner:
         grids = [np.zeros((len(source.words), len(target.words)), np.float32) for source, target in pairs]
         work = [(number, tile) for number, pair in enumerate(pairs) for tile in self._tiles(*pair)]
         sizes = [max(len(tile.source.indices), len(tile.target.indices)) ** 2 for _, tile in work]
-        for batch in by_length(sizes, _BATCH_CELLS):
+        for batch in by_length(sizes, scaled(_BATCH_CELLS, self._device.type)):
             chosen = [work[index] for index in batch]
             left = side(
                 [sources[number].cut(*tile.source) for number, tile in chosen], self.layers, self._device

@@ -11,7 +11,7 @@ from filters.roles import ROLE_FILTERS, apply_filters
 from filters.scene import RoleRule
 from filters.wordlists import WordLists
 from perenos_core.batching import CHUNK_WORDS, chunks
-from perenos_core.encoder.model import Encoded, Encoder
+from perenos_core.encoder.model import Encoder
 from perenos_core.progress import log
 from perenos_core.syntax import load_syntax
 from projection.align.aligners import Aligner, grid_of, links_of, load_aligner
@@ -39,8 +39,8 @@ class Projector:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings = settings or Settings()
-        self.lists = WordLists(settings.lang, _path(settings.word_lists))
-        self.filters(settings)  # An unknown name should stop the job now.
+        self.lists = WordLists(settings.lang, settings.word_lists)
+        ROLE_FILTERS.announce(settings.filters, settings.without, self.lists)
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -100,19 +100,16 @@ class Projector:
                 self._settle_links(pair)
             yield chunk
 
-    def _encode(self, sentences: Sequence[Sequence[str]], layers: Sequence[int]) -> list[Encoded]:
-        return self.encoder(sentences, layers) if layers else [Encoded(words, {}) for words in sentences]
-
     def _encode_and_link(self, pairs: list[Pair]) -> None:
         unlinked = [i for i, pair in enumerate(pairs) if pair.links is None and pair.grid is None]
         unlabelled = [i for i, pair in enumerate(pairs) if not pair.labelled]
         shared = list(self.aligner.layers) if unlinked else []
         source_layers = [*shared, *(self.source_labeller.layers if unlabelled else ())]
-        sources = self._encode([pair.source.sentence.forms for pair in pairs], source_layers)
+        sources = self.encoder([pair.source.sentence.forms for pair in pairs], source_layers)
         bare = [pair for pair in pairs if pair.encoded is None]
         target_layers = [*shared, *(self.target_labeller.layers if self.target_labeller else ())]
         for pair, encoded in zip(
-            bare, self._encode([pair.target.forms for pair in bare], target_layers), strict=True
+            bare, self.encoder([pair.target.forms for pair in bare], target_layers), strict=True
         ):
             pair.encoded = encoded
         if unlabelled:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from perenos_core.batching import by_length
+from perenos_core.batching import by_length, scaled
 from perenos_core.crf import IMPOSSIBLE
 from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.encoder.model import Encoded, Encoder
@@ -21,7 +21,7 @@ from srl.labeller.tags import decode, spans_of
 from srl.roles import Argument, Predicate, is_core
 
 KIND = "labeller"
-_BATCH_WORDS, _BATCH_PREDICATE_WORDS = 1_500, 4_000
+_BATCH_WORDS, _BATCH_PREDICATE_WORDS = 900, 2_400
 
 Given = Mapping[int, str | None]
 """Words that are known to be predicates, each with its roleset or None to have one picked."""
@@ -58,8 +58,12 @@ class Labeller:
         config = {"network": asdict(self.network.config), "lexicon": asdict(self.lexicon)}
         ModelFile(KIND, checkpoint.name, checkpoint.digest, config, card).save(folder, self.network)
 
+    @property
+    def device(self) -> torch.device:
+        return self.network.sense_prior.device
+
     def tensor(self, values: object) -> Tensor:
-        return torch.tensor(values, device=self.network.sense_prior.device)
+        return torch.tensor(values, device=self.device)
 
     def read(self, sentences: Sequence[Encoded]) -> Context:
         vectors = [torch.stack([states[layer] for layer in self.layers], 1) for _, states in sentences]
@@ -110,7 +114,8 @@ class Labeller:
         """
         result: list[list[Predicate]] = [[] for _ in sentences]
         usable = [index for index, (words, _) in enumerate(sentences) if words]
-        for batch in by_length([len(sentences[index].words) for index in usable], _BATCH_WORDS):
+        budget = scaled(_BATCH_WORDS, self.device.type)
+        for batch in by_length([len(sentences[index].words) for index in usable], budget):
             indices = [usable[place] for place in batch]
             known = [given[index] if given else {} for index in indices]
             for row, predicate in self._label_batch([sentences[index] for index in indices], known, detect):
@@ -129,11 +134,11 @@ class Labeller:
             if word in given[row] or (detect and chances[row][word] > 0.5)
         ]
         found = []
-        size = max(1, _BATCH_PREDICATE_WORDS // context.words.shape[1])
-        for start in range(0, len(sites), size):
-            part = sites[start : start + size]
+        lengths = [len(sentences[site.row].words) for site in sites]
+        for batch in by_length(lengths, scaled(_BATCH_PREDICATE_WORDS, self.device.type)):
+            part = [sites[place] for place in batch]
             rolesets = self._pick_rolesets(context, sentences, part, given)
-            arguments = self._arguments(context, part, rolesets)
+            arguments = self._arguments(context.cut(lengths[batch[-1]]), part, rolesets)
             for (row, word), roleset, its_own in zip(part, rolesets, arguments, strict=True):
                 found.append((row, Predicate(word, roleset, its_own, round(chances[row][word], 3))))
         return found

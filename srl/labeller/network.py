@@ -54,6 +54,12 @@ class Context(NamedTuple):
     """(batch, n_words, predicate_width)"""
     lengths: Tensor
 
+    def cut(self, n_words: int) -> "Context":
+        """For the sentences that have at most `n_words`, with less padding."""
+        kept = slice(n_words)
+        arcs, kinship = self.arcs[:, kept, kept], self.kinship[:, kept, kept]
+        return Context(self.words[:, kept], arcs, kinship, self.arguments[:, kept], self.lengths)
+
 
 class Senses(NamedTuple):
     """Rolesets as the network sees them. All fields share their leading dimensions."""

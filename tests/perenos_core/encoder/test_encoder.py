@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 from perenos_core.encoder.cache import cached_states
+from perenos_core.encoder.memo import remembering
 from perenos_core.encoder.model import Encoder
 from perenos_core.encoder.pieces import windows
 from perenos_core.errors import InputError, ResourceError
@@ -27,6 +28,19 @@ def test_word_vectors_are_means_of_hugging_faces_piece_vectors(tiny_encoders, ki
             wanted[layer][0, [i for i, w in enumerate(pieces.word_ids) if w == n]].mean(0) for n in range(4)
         ]
         assert torch.cosine_similarity(vectors, torch.stack(means)).min() > least
+
+
+def test_a_second_task_gets_the_same_vectors_without_running_the_layers(tiny_encoders, monkeypatch):
+    encoder = Encoder(str(tiny_encoders["bert"]), device="cpu")
+    sentences = [["it", "'", "s", "so"], ["new"], WORDS]
+    wanted = encoder.encode(sentences, [0, 2])
+    with remembering(encoder, [0, 2]):
+        encoder.encode([WORDS, ["it's", "so"]], [0, 2, 3])
+        read, rows = [], encoder.checkpoint.rows
+        monkeypatch.setattr(encoder.checkpoint, "rows", lambda pieces: read.append(pieces) or rows(pieces))
+        found = encoder.encode(sentences, [0, 2])
+    assert read == [encoder.windows([["new"]])[0].pieces]
+    torch.testing.assert_close(found, wanted, rtol=0, atol=0)
 
 
 @given(st.integers(0, 500), st.integers(6, 70))
