@@ -1,9 +1,12 @@
 """What holds EDUs together before any network looks: shared words, like vectors, sentences and paragraphs."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
+from perenos_core.encoder.model import Encoded
 from rst.parser.inputs import N_STEMS, PARAGRAPH, SENTENCE, Reading
 from rst.parser.ragged import owners_of, running_sums, sums_by
 
@@ -15,14 +18,24 @@ N_HINTS = 8 + 2 * (len(_REACHES) + 1)
 def _likeness(edus: Tensor) -> list[Tensor]:
     """How alike the two sides of each EDU's start are, and how like the opening each EDU is."""
     sums, at = running_sums(edus).float(), torch.arange(len(edus))
-    before = [sums[at] - sums[(at - reach).clamp(min=0)] for reach in _REACHES]
-    after = [sums[(at + reach).clamp(max=len(edus))] - sums[at] for reach in _REACHES]
-    pairs = [*zip(before, after, strict=True), (edus, sums[min(3, len(edus))][None])]
-    return [3 * cosine_similarity(left, right) for left, right in pairs]
+    found = []
+    for reach in _REACHES:
+        before = sums[:-1] - sums[(at - reach).clamp(min=0)]
+        after = sums[(at + reach).clamp(max=len(edus))] - sums[:-1]
+        found.append(3 * cosine_similarity(before, after))
+    return [*found, 3 * cosine_similarity(edus, sums[min(3, len(edus))][None])]
 
 
-def hints(reading: Reading, cuts: list[int]) -> Tensor:
-    """(n_edus, N_HINTS), for EDUs that start at the words `cuts`."""
+def content_vectors(passages: Sequence[Encoded], stems: Tensor) -> Tensor:
+    """The vectors of the passages' content words in the highest frozen layer, or zeros if none is frozen."""
+    if not passages[0].states:
+        return torch.zeros(int(stems.count_nonzero()), 1)
+    layer = max(passages[0].states)
+    return torch.cat([passage.states[layer] for passage in passages])[stems > 0]
+
+
+def hints(reading: Reading, cuts: list[int], content: Tensor) -> Tensor:
+    """(n_edus, N_HINTS), for EDUs that start at the words `cuts`. `content` is from `content_vectors`."""
     starts = torch.tensor(cuts)
     lengths = starts.diff(append=torch.tensor([len(reading)]))
     owners, n_edus = owners_of(lengths), len(cuts)
@@ -32,19 +45,16 @@ def hints(reading: Reading, cuts: list[int]) -> Tensor:
     shape = [lengths.log() - 2, place / n_edus, place.log1p() / 3, (n_edus - place).log() / 3]
     stems = torch.zeros(n_edus, N_STEMS).index_put_((owners, reading.stems), torch.tensor(1.0))[:, 1:]
     rarity = (n_edus / stems.sum(0).clamp(min=1)).log()
-    meanings = _meanings(reading, owners, n_edus)
+    meanings = _meanings(content, owners[reading.stems > 0], n_edus)
     return torch.cat(
         [opens, closes, torch.stack([*shape, *_likeness(stems * rarity), *_likeness(meanings)], 1)], 1
     )
 
 
-def _meanings(reading: Reading, owners: Tensor, n_edus: int) -> Tensor:
-    """Each EDU's content words, in the highest frozen layer and less the document's mean."""
-    if not reading.passages[0].states:
+def _meanings(content: Tensor, owners: Tensor, n_edus: int) -> Tensor:
+    """The sum of each EDU's content words, standardised over the document."""
+    if len(content) < 2:
         return torch.zeros(n_edus, 1)
-    layer = max(reading.passages[0].states)
-    content = reading.stems.nonzero()[:, 0]
-    words = torch.cat([passage.states[layer] for passage in reading.passages])[content].float()
-    if len(words) < 2:
-        return torch.zeros(n_edus, 1)
-    return sums_by((words - words.mean(0)) / (words.std(0) + 1e-3), owners[content], n_edus)
+    words = content.to(torch.float32, copy=True)
+    mean, deviation = words.mean(0), words.std(0) + 1e-3
+    return sums_by(words.sub_(mean).div_(deviation), owners, n_edus)

@@ -1,25 +1,27 @@
 """Running a network over a batch of documents: EDUs first, then trees."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
 import torch
 from torch import Tensor
 
-from perenos_core.batching import CHUNK_WORDS, chunks
-from perenos_core.encoder.model import Encoder
+from perenos_core.batching import CHUNK_WORDS, chunks, scaled
+from perenos_core.encoder.model import Encoded, Encoder
+from perenos_core.progress import task
 from perenos_core.sentence import Span
-from rst.parser.cohesion import hints
+from rst.parser.cohesion import content_vectors, hints
 from rst.parser.forest import Choice, Forest, choose, grow, sections
 from rst.parser.inputs import MAY_START, Reading
 from rst.parser.network import Edus, Network
 from rst.parser.ragged import running_sums
-from rst.parser.spans import Pointer, Splits, SplitScorer, all_splits, log_softmax_by
+from rst.parser.spans import Pointer, Splits, SplitScorer, all_splits, log_softmax_by, mean_scorer, shapes
+from rst.parser.words import Words
 from rst.text import Text
-from rst.tree import Node
+from rst.tree import Label, Node
 
 THRESHOLD = 0.5
-_SPLITS_AT_ONCE = 8_000
+_SPLITS_AT_ONCE = 2_000
 
 
 def edus_of(
@@ -50,32 +52,43 @@ class Decoding:
         network: Network,
         encoder: Encoder,
         readings: Sequence[Reading],
+        passages: Iterable[Encoded],
         treebanks: Sequence[int],
         *,
         cached: bool = False,
     ) -> None:
+        """`passages` are those of all the readings, in order. Only a few are held at a time."""
         self._network, self._readings, self._treebanks = network, readings, treebanks
         self._members, self._device = network.each_member(), network.mean.device
+        self._block = scaled(_SPLITS_AT_ONCE, self._device.type)
         sizes = [len(reading) for reading in readings]
         marks = torch.cat([reading.marks for reading in readings])
+        stems = torch.cat([reading.stems for reading in readings])
         owners = torch.tensor(treebanks).repeat_interleave(torch.tensor(sizes))
         width = network.config.variant.width
         self._words = torch.empty(len(self._members), len(marks), width, device=self._device)
-        chances, start = torch.zeros(len(marks)), 0
-        passages = (passage for reading in readings for passage in reading.passages)
-        for chunk in chunks(passages, lambda passage: len(passage.words), CHUNK_WORDS // 2):
-            lengths = [len(passage.words) for passage in chunk]
-            rows = slice(start, start := start + sum(lengths))
-            words = network.words(
-                network.states(encoder, chunk, cached=cached), marks[rows], owners[rows], lengths
-            )
-            for member, vectors in zip(self._members, self._words, strict=True):
-                vectors[rows] = member.words(words)
-                chances[rows] += member.segmenter(vectors[rows], words).cpu() / len(self._members)
+        chances, content, start = torch.zeros(len(marks)), [], 0
+        with task("Parsing", len(marks)) as advance:
+            for chunk in chunks(passages, lambda passage: len(passage.words), CHUNK_WORDS // 2):
+                lengths = [len(passage.words) for passage in chunk]
+                rows = slice(start, start := start + sum(lengths))
+                states = network.states(encoder, chunk, cached=cached)
+                chances[rows] = self._read(network.words(states, marks[rows], owners[rows], lengths), rows)
+                content.append(content_vectors(chunk, stems[rows]))
+                advance(sum(lengths))
+        self._content = torch.cat(content).split([int(each.stems.count_nonzero()) for each in readings])
         self.chances = torch.split((chances * marks[:, MAY_START]).clamp(0, 1), sizes)
         """For each document, the probability that each word opens an EDU."""
         for own, reading in zip(self.chances, readings, strict=True):
             own[[0, *reading.breaks]] = 1.0
+
+    def _read(self, words: Words, rows: slice) -> Tensor:
+        """Keep each member's vectors of these words, and return their mean chance of opening an EDU."""
+        chances = torch.zeros(len(words.marks))
+        for member, vectors in zip(self._members, self._words, strict=True):
+            vectors[rows] = member.words(words)
+            chances += member.segmenter(vectors[rows], words).cpu() / len(self._members)
+        return chances
 
     def cuts(self) -> list[list[int]]:
         """The words at which each document's EDUs start."""
@@ -95,27 +108,34 @@ class Decoding:
     @torch.no_grad()
     def trees(self, cuts: Sequence[list[int]], leaves: Sequence[list[Node]]) -> list[Node]:
         """Each document's tree over its `leaves`, which start at the words `cuts`."""
-        hinted = [hints(*pair) for pair in zip(self._readings, cuts, strict=True)]
+        hinted = list(map(hints, self._readings, cuts, self._content))
         edus = edus_of(self._readings, cuts, self._treebanks, hinted, self._device)
         encoded = [member.edus(words, edus) for member, words in zip(self._members, self._words, strict=True)]
         vectors, counts = [each for each, _ in encoded], encoded[0][1]
         documents = [Span(*pair) for pair in pairwise(accumulate(edus.sizes, initial=0))]
         chart = self._network.config.variant.decoder == "chart"
         forest = self._chart(vectors, counts, documents) if chart else self._point(vectors, documents)
-        choices = choose(forest, self._labels(vectors, counts, edus, forest.splits))
-        return [self._build(choices, *each) for each in zip(documents, leaves, self._treebanks, strict=True)]
+        # Most classes belong to other treebanks, and would only take time and room.
+        classes = self._network.classes.masks[list(self._treebanks)].any(0).nonzero()[:, 0]
+        choices = choose(forest, self._labels(vectors, counts, edus, forest.splits, classes))
+        return [
+            _build(choices, whole, own, [self._network.classes.label(treebank, n) for n in classes.tolist()])
+            for whole, own, treebank in zip(documents, leaves, self._treebanks, strict=True)
+        ]
 
     def _on_device(self, splits: Splits) -> Splits:
         return Splits(*(each.to(self._device) for each in splits))
 
     def _chart(self, vectors: list[Tensor], counts: Tensor, documents: list[Span]) -> Forest:
         scorers = [member.splitter for member in self._members if isinstance(member.splitter, SplitScorer)]
-        prepared = [scorer.halves.prepare(own) for scorer, own in zip(scorers, vectors, strict=True)]
+        score = mean_scorer(scorers, vectors)
 
         def chances(splits: Splits, _: Tensor, n_spans: int) -> Tensor:
-            splits = self._on_device(splits)
-            scores = [scorer(own, counts, splits) for scorer, own in zip(scorers, prepared, strict=True)]
-            return torch.stack(scores).mean(0).view(n_spans, -1).softmax(1).cpu()
+            # The spans are of one length, so each is a row, whose start and end are looked up once.
+            start, cut, end = (each.view(n_spans, -1) for each in self._on_device(splits))
+            n_rows = max(1, self._block // cut.shape[1])
+            blocks = map(Splits, *(each.split(n_rows) for each in (start[:, :1], cut, end[:, :1])))
+            return torch.cat([score(shapes(counts, block), block) for block in blocks]).softmax(1).cpu()
 
         return grow(chances, documents)
 
@@ -153,28 +173,30 @@ class Decoding:
                     ]
         return Forest(Splits(*torch.tensor(found, dtype=torch.long).view(-1, 3).T), torch.tensor(masses))
 
-    def _labels(self, vectors: list[Tensor], counts: Tensor, edus: Edus, splits: Splits) -> Tensor:
-        total = torch.zeros(len(splits.cut), len(self._network.classes.keys))
+    def _labels(
+        self, vectors: list[Tensor], counts: Tensor, edus: Edus, splits: Splits, classes: Tensor
+    ) -> Tensor:
+        """(n_splits, len(classes)): the members' mean probabilities."""
+        total, classes = torch.zeros(len(splits.cut), len(classes)), classes.to(self._device)
+        blocks = list(map(Splits, *(each.split(self._block) for each in self._on_device(splits))))
+        measured = [shapes(counts, block) for block in blocks]
         for member, own in zip(self._members, vectors, strict=True):
             prepared = member.labeller.halves.prepare(own)
-            for items in torch.split(torch.arange(len(total)), _SPLITS_AT_ONCE):
-                logits = member.labeller(
-                    prepared, counts, self._on_device(splits.pick(items)), edus.treebanks
-                )
-                total[items] += logits.softmax(1).cpu() / len(vectors)
+            for rows, shape, block in zip(total.split(self._block), measured, blocks, strict=True):
+                logits = member.labeller(prepared, shape, block, edus.treebanks, classes)
+                rows += logits.softmax(1).cpu() / len(vectors)
         return total
 
-    def _build(self, choices: dict[Span, Choice], whole: Span, leaves: list[Node], treebank: int) -> Node:
-        nodes = {Span(at, at + 1): leaf for at, leaf in enumerate(leaves, whole.start)}
-        spans = [whole]
-        for span in spans:
-            if span not in nodes:
-                spans += [Span(span.start, choices[span].cut), Span(choices[span].cut, span.end)]
-        for span in reversed(spans):
-            if span not in nodes:
-                cut, number, confidence = choices[span]
-                halves = nodes[Span(span.start, cut)], nodes[Span(cut, span.end)]
-                nodes[span] = Node.join(
-                    *halves, self._network.classes.label(treebank, number), round(confidence, 3)
-                )
-        return nodes[whole]
+
+def _build(choices: dict[Span, Choice], whole: Span, leaves: list[Node], labels: Sequence[Label]) -> Node:
+    nodes = {Span(at, at + 1): leaf for at, leaf in enumerate(leaves, whole.start)}
+    spans = [whole]
+    for span in spans:
+        if span not in nodes:
+            spans += [Span(span.start, choices[span].cut), Span(choices[span].cut, span.end)]
+    for span in reversed(spans):
+        if span not in nodes:
+            cut, number, confidence = choices[span]
+            halves = nodes[Span(span.start, cut)], nodes[Span(cut, span.end)]
+            nodes[span] = Node.join(*halves, labels[number], round(confidence, 3))
+    return nodes[whole]

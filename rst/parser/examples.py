@@ -12,8 +12,8 @@ from perenos_core.encoder.model import Encoder
 from perenos_core.progress import task
 from rst.binary import binarise
 from rst.inventory import Inventory
-from rst.parser.cohesion import hints
-from rst.parser.inputs import SENTENCE, Reading, read_all
+from rst.parser.cohesion import content_vectors, hints
+from rst.parser.inputs import SENTENCE, Reading, document_states
 from rst.text import Text, read_any
 from rst.tree import Document, Label, Node
 
@@ -44,7 +44,7 @@ class Example:
 
     @cached_property
     def hints(self) -> Tensor:
-        return hints(self.reading, self.cuts)
+        return hints(self.reading, self.cuts, content_vectors(self.reading.passages, self.reading.stems))
 
     def subtrees(self, share: float, rng: random.Random) -> Iterator["Example"]:
         """A sample of the subtrees that have three or more relations and whole sentences (Chistova 2025)."""
@@ -101,7 +101,7 @@ def read_gold(
         for document in documents:
             text = read_any(document.text, [edu.start for edu in document.edus()][1:])
             if len(text.cuts) > 1:
-                (reading,) = read_all(encoder, [text], layers, cached=True)
+                reading = Reading.of(text, document_states(encoder, text, layers, cached=True))
                 nodes = gold_nodes(document.roots[0], text, inventory)
                 found.append(Gold(document, text, Example(reading, treebank, text.cuts, nodes)))
             advance(1)

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from perenos_core.sentence import Span
+from rst.parser.ragged import sums_by, take
 from rst.parser.spans import Splits, all_splits
 
 Chances = Callable[[Splits, Tensor, int], Tensor]
@@ -93,20 +94,26 @@ class Choice(NamedTuple):
 
 def choose(forest: Forest, labels: Tensor) -> dict[Span, Choice]:
     """The best split of each span. `labels` is (n_splits, n_classes): probabilities given the split."""
-    spans, owners = torch.unique(forest.splits.start * 2**31 + forest.splits.end, return_inverse=True)
-    right = torch.zeros(len(spans), labels.shape[1]).index_add(0, owners, labels * forest.mass[:, None])[
-        owners
-    ]
+    start, cut, end = forest.splits
+    spans, owners = torch.unique(start * 2**31 + end, return_inverse=True)
+    right = take(sums_by(labels * forest.mass[:, None], owners, len(spans)), owners)
     # The class must suit the split that is shown, and not only its span.
-    best = (right * labels).argmax(1)
-    gains = right.gather(1, best[:, None])[:, 0]
-    columns = (*forest.splits, best, gains, gains + TIE * forest.mass)
-    rows = list(zip(*(column.tolist() for column in columns), strict=True))
+    classes = (right * labels).argmax(1)
+    confidences = right.gather(1, classes[:, None])[:, 0]
+    best = _best_rows(forest.splits, confidences + TIE * forest.mass)
+    columns = (start, end, cut, classes, confidences.clamp(max=1))
+    rows = zip(*(column[best].tolist() for column in columns), strict=True)
+    return {Span(*row[:2]): Choice(*row[2:]) for row in rows}
+
+
+def _best_rows(splits: Splits, gains: Tensor) -> Tensor:
+    """For each span, the split whose subtree gains most. Halves come after their span, so it goes back."""
     totals: dict[tuple[int, int], float] = {}
-    choices = {}
-    for start, cut, end, label, confidence, gain in reversed(rows):
-        total = gain + totals.get((start, cut), 0.0) + totals.get((cut, end), 0.0)
+    best = {}
+    starts, cuts, ends, own = (column.tolist() for column in (*splits, gains))
+    for row in reversed(range(len(own))):
+        start, cut, end = starts[row], cuts[row], ends[row]
+        total = own[row] + totals.get((start, cut), 0.0) + totals.get((cut, end), 0.0)
         if total > totals.get((start, end), -1.0):
-            totals[start, end] = total
-            choices[Span(start, end)] = Choice(cut, label, min(confidence, 1.0))
-    return choices
+            totals[start, end], best[start, end] = total, row
+    return torch.tensor(list(best.values()), dtype=torch.long)

@@ -1,7 +1,7 @@
 """A document as the network reads it: word vectors in passages, and what its layout shows."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Self
@@ -21,23 +21,23 @@ N_STEMS = 509
 _STEM_LETTERS = 5
 
 
+def encoded_passages(encoder: Encoder, texts: Sequence[Text], layers: Sequence[int]) -> Iterator[Encoded]:
+    """The texts' passages in order, with vectors in half precision, encoded as they are asked for."""
+    passages = (passage for text in texts for passage in encoder.passages(text.sentence_words()))
+    for chunk in chunks(passages, len, CHUNK_WORDS):
+        found = encoder.encode(chunk, layers) if layers else [{} for _ in chunk]
+        found = [{layer: vectors.half() for layer, vectors in states.items()} for states in found]
+        yield from map(Encoded, chunk, found)
+
+
 def document_states(
-    encoder: Encoder, texts: Text | Sequence[Text], layers: Sequence[int], *, cached: bool = False
+    encoder: Encoder, text: Text, layers: Sequence[int], *, cached: bool = False
 ) -> list[Encoded]:
-    """The passages of one or more texts, in order, with vectors in half precision."""
-    texts = [texts] if isinstance(texts, Text) else texts
-    passages = [passage for text in texts for passage in encoder.passages(text.sentence_words())]
-    if not layers:
-        return encoder(passages, layers)
-    if cached:
-        states = cached_states(encoder, passages, layers)
-    else:
-        states = [
-            {layer: vectors.half() for layer, vectors in passage.items()}
-            for chunk in chunks(passages, len, CHUNK_WORDS)
-            for passage in encoder.encode(chunk, layers)
-        ]
-    return [Encoded(*parts) for parts in zip(passages, states, strict=True)]
+    """All of one text's passages. With `cached`, their vectors are kept on disk."""
+    if not (cached and layers):
+        return list(encoded_passages(encoder, [text], layers))
+    passages = encoder.passages(text.sentence_words())
+    return list(map(Encoded, passages, cached_states(encoder, passages, layers)))
 
 
 def paragraph_words(text: Text) -> list[int]:
@@ -58,7 +58,8 @@ def _stem(word: str) -> int:
 
 @dataclass(frozen=True)
 class Reading:
-    passages: list[Encoded]
+    passages: Sequence[Encoded]
+    """Kept only for training. A text that is parsed once has none, since a book's would fill the memory."""
     marks: Tensor
     """(n_words, N_MARKS), each 0 or 1."""
     stems: Tensor
@@ -67,7 +68,7 @@ class Reading:
     """The words at which an EDU must start, as they open a paragraph."""
 
     @classmethod
-    def of(cls, text: Text, passages: list[Encoded]) -> Self:
+    def of(cls, text: Text, passages: Sequence[Encoded] = ()) -> Self:
         marks, breaks = torch.zeros(len(text.words), N_MARKS), paragraph_words(text)
         if len(text.cuts) > 1 and all(
             "\n" in text.text[text.starts[at - 1] : text.starts[at]] for at in text.cuts[1:]
@@ -96,19 +97,3 @@ class Reading:
         ]
         breaks = [at - start for at in self.breaks if start < at < end]
         return Reading(passages, self.marks[start:end], self.stems[start:end], breaks)
-
-
-def read_all(
-    encoder: Encoder, texts: Sequence[Text], layers: Sequence[int], *, cached: bool = False
-) -> list[Reading]:
-    """Encode texts together; or with `cached` one at a time, so that treebanks share equal documents."""
-    groups = [[text] for text in texts] if cached else [list(texts)]
-    passages = (each for group in groups for each in document_states(encoder, group, layers, cached=cached))
-    readings = []
-    for text in texts:
-        own, left = [], len(text.words)
-        while left:
-            own.append(next(passages))
-            left -= len(own[-1].words)
-        readings.append(Reading.of(text, own))
-    return readings

@@ -11,9 +11,9 @@ from perenos_core.model_files import Card, ModelFile
 from rst.parser.classes import parse_label
 from rst.parser.config import SIZES, Config
 from rst.parser.decoding import Decoding
-from rst.parser.inputs import read_all
+from rst.parser.inputs import Reading, encoded_passages
 from rst.parser.network import Network
-from rst.text import Text, is_russian, read_any
+from rst.text import Text, as_documents, is_russian, read_any
 from rst.tree import Document, Node, Relation
 
 KIND = "discourse parser"
@@ -112,24 +112,22 @@ class Parser:
     def _decodings(
         self, documents: Iterable[Document | str], inventory: str | None, *, edus: bool
     ) -> Iterator[tuple[list[Document], list[Text], list[str], Decoding]]:
-        if isinstance(documents, str):
-            raise InputError("one text was given where a list of texts is due; put it in a list")
-        read = (_read(number, each, edus=edus) for number, each in enumerate(documents, 1))
+        read = ((each, _read(each, edus=edus)) for each in as_documents(documents))
         for pairs in chunks(read, lambda pair: len(pair[1].words), 2 * CHUNK_WORDS):
             chunk, texts = [document for document, _ in pairs], [text for _, text in pairs]
             names = [self.inventory_of(document.text, inventory) for document in chunk]
-            readings = read_all(self.encoder, texts, self.network.frozen_layers)
+            readings = [Reading.of(text) for text in texts]
+            passages = encoded_passages(self.encoder, texts, self.network.frozen_layers)
             treebanks = [self.inventories.index(name) for name in names]
-            yield chunk, texts, names, Decoding(self.network, self.encoder, readings, treebanks)
+            yield chunk, texts, names, Decoding(self.network, self.encoder, readings, passages, treebanks)
 
 
-def _read(number: int, source: Document | str, *, edus: bool) -> tuple[Document, Text]:
-    document = Document.of_lines(f"text{number}", source) if isinstance(source, str) else source
+def _read(document: Document, *, edus: bool) -> Text:
     require_parsable(document)
     text = read_any(document.text, [edu.start for edu in document.edus()][1:] if edus else ())
     if not text.words:
         raise InputError(f"{document.name} has only invisible characters; give it at least one word")
-    return document, text
+    return text
 
 
 def _given(text: Text) -> list[Node]:

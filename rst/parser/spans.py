@@ -4,6 +4,7 @@ EDUs are numbered through a whole batch. A span is `start` to `end`, exclusive; 
 """
 
 import math
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -16,10 +17,11 @@ from rst.parser.ragged import running_sums, take
 from rst.parser.words import bounded_exp
 
 _N_SHAPES = 10
+_ALL = slice(None)
 
 
 class Splits(NamedTuple):
-    """Some ways to split spans, an item each."""
+    """Some ways to split spans, an item each. The three may be of any shapes that broadcast together."""
 
     start: Tensor
     cut: Tensor
@@ -50,11 +52,12 @@ def tallies(hints: Tensor) -> Tensor:
 
 
 def shapes(counts: Tensor, splits: Splits) -> Tensor:
-    """(n_splits, _N_SHAPES): how many EDUs, sentences and paragraphs open inside each half."""
-    inside = torch.cat(
-        [counts[splits.cut] - counts[splits.start + 1], counts[splits.end] - counts[splits.cut + 1]], 1
-    )
-    return torch.cat([inside.log1p() / 2, (inside[:, [0, 1, 3, 4]] == 0).float()], 1)
+    """(..., _N_SHAPES): how many EDUs, sentences and paragraphs open inside each half."""
+    left = take(counts, splits.cut) - take(counts, splits.start + 1)
+    right = take(counts, splits.end) - take(counts, splits.cut + 1)
+    inside = torch.cat([left, right], -1)
+    empty = torch.cat([left[..., :2], right[..., :2]], -1) == 0
+    return torch.cat([inside.log1p() / 2, empty.float()], -1)
 
 
 class _Prepared(NamedTuple):
@@ -66,6 +69,19 @@ class _Prepared(NamedTuple):
     left_sums: Tensor
     right_sums: Tensor
     weights: Tensor
+
+
+def _halves(edus: _Prepared, shaped: Tensor, splits: Splits) -> tuple[Tensor, Tensor]:
+    """Each split's hidden vector, which is written over `shaped`, and the product of its halves' content."""
+    start, cut, end = splits
+    at_start, at_cut, at_end = (take(edus.weights, places) for places in splits)
+    left = take(edus.left_sums, cut).sub_(take(edus.left_sums, start)).float()
+    right = take(edus.right_sums, cut).sub_(take(edus.right_sums, end)).float()
+    left, right = left / (at_cut - at_start).float(), right / (at_cut - at_end).float()
+    edges = take(edus.opens_span, start) + take(edus.closes_span, end - 1)
+    for term in (edges, take(edus.at_cut, cut), left, right):
+        shaped += term
+    return shaped.relu_(), left * right
 
 
 class _Halves(nn.Module):
@@ -83,16 +99,9 @@ class _Halves(nn.Module):
         sums = [running_sums(each) for each in (left * weights, right * weights, weights)]
         return _Prepared(opens.contiguous(), before.roll(1, 0) + after, closes.contiguous(), *sums)
 
-    def forward(self, edus: _Prepared, counts: Tensor, splits: Splits) -> tuple[Tensor, Tensor]:
-        def pooled(sums: Tensor, start: Tensor, end: Tensor) -> Tensor:
-            total = (take(edus.weights, end) - take(edus.weights, start)).float()
-            return (take(sums, end) - take(sums, start)).float() / total
-
-        left = pooled(edus.left_sums, splits.start, splits.cut)
-        right = pooled(edus.right_sums, splits.cut, splits.end)
-        edges = take(edus.opens_span, splits.start) + take(edus.at_cut, splits.cut)
-        edges = edges + take(edus.closes_span, splits.end - 1)
-        return edges + left + right + self.shapes(shapes(counts, splits)), left * right
+    def forward(self, edus: _Prepared, shape: Tensor, splits: Splits) -> tuple[Tensor, Tensor]:
+        """`shape` is from `shapes`, and is the same for every member."""
+        return _halves(edus, self.shapes(shape), splits)
 
 
 class SplitScorer(nn.Module):
@@ -105,10 +114,28 @@ class SplitScorer(nn.Module):
         self.output = nn.Linear(hidden, 1, bias=False)
         self.product = nn.Linear(hidden, 1, bias=False)
 
-    def forward(self, edus: _Prepared, counts: Tensor, splits: Splits) -> Tensor:
-        hidden, product = self.halves(edus, counts, splits)
-        scores: Tensor = self.output(hidden.relu()) + self.product(product)
-        return scores[:, 0]
+    def forward(self, edus: _Prepared, shape: Tensor, splits: Splits) -> Tensor:
+        hidden, product = self.halves(edus, shape, splits)
+        scores: Tensor = self.output(hidden) + self.product(product)
+        return scores[..., 0]
+
+
+def mean_scorer(scorers: Sequence[SplitScorer], edus: Sequence[Tensor]) -> Callable[[Tensor, Splits], Tensor]:
+    """The mean of some scorers, each over its own EDU vectors, at the cost in calls of one wide scorer."""
+    *parts, weights = zip(
+        *(each.halves.prepare(own) for each, own in zip(scorers, edus, strict=True)), strict=True
+    )
+    prepared = _Prepared(*(torch.cat(part, 1) for part in parts), weights[0])
+    weight = torch.cat([each.halves.shapes.weight for each in scorers])
+    bias = torch.cat([each.halves.shapes.bias for each in scorers])
+    of_hidden = torch.cat([each.output.weight[0] for each in scorers]) / len(scorers)
+    of_product = torch.cat([each.product.weight[0] for each in scorers]) / len(scorers)
+
+    def score(shape: Tensor, splits: Splits) -> Tensor:
+        hidden, product = _halves(prepared, nn.functional.linear(shape, weight, bias), splits)
+        return hidden @ of_hidden + product @ of_product
+
+    return score
 
 
 class Pointer(nn.Module):
@@ -147,15 +174,21 @@ class Labeller(nn.Module):
     composition: Tensor
     masks: Tensor
 
-    def forward(self, edus: _Prepared, counts: Tensor, splits: Splits, treebanks: Tensor) -> Tensor:
-        """(n_splits, n_classes): logits. `treebanks` has each EDU's."""
-        hidden, product = self.halves(edus, counts, splits)
-        logits: Tensor = (
-            self.factors(self.dropout(torch.cat([hidden.relu(), product], -1))) @ self.composition
-        )
+    def forward(
+        self,
+        edus: _Prepared,
+        shape: Tensor,
+        splits: Splits,
+        treebanks: Tensor,
+        classes: Tensor | slice = _ALL,
+    ) -> Tensor:
+        """(n_splits, n_classes): the logits of these classes. `treebanks` has each EDU's."""
+        features = self.dropout(torch.cat(self.halves(edus, shape, splits), -1))
+        composition, own = self.composition[:, classes], treebanks[splits.cut]
+        logits = torch.addmm(self.factors.bias @ composition, features, self.factors.weight.T @ composition)
         if self.biases is not None:
-            logits = logits + 4 * take(self.biases, treebanks[splits.cut])
-        return logits.masked_fill(~self.masks[treebanks[splits.cut]], -1e4)
+            logits = logits + 4 * take(self.biases[:, classes], own)
+        return logits.masked_fill(~take(self.masks[:, classes], own), -1e4)
 
     @staticmethod
     def head_loss(edus: _Prepared, starts: Tensor, ends: Tensor, heads: Tensor) -> Tensor:

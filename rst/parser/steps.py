@@ -19,8 +19,8 @@ from rst.parser.network import Network
 from rst.parseval import compare
 from rst.tree import Document
 
-BATCH_WORDS = 1_500
-DECODED_WORDS = 24_000
+_BATCH_WORDS = 1_500
+_DECODED_WORDS = 24_000
 _FEWEST_STEPS = 100
 
 
@@ -28,10 +28,11 @@ def predictions(
     network: Network, encoder: Encoder, golds: Sequence[Gold], *, gold_edus: bool = False
 ) -> Iterator[Document]:
     """Parse documents whose states are cached."""
-    for chunk in chunks(golds, lambda gold: len(gold.text.words), DECODED_WORDS):
+    for chunk in chunks(golds, lambda gold: len(gold.text.words), _DECODED_WORDS):
         examples = [gold.example for gold in chunk]
         readings, treebanks = [each.reading for each in examples], [each.treebank for each in examples]
-        decoding = Decoding(network, encoder, readings, treebanks, cached=True)
+        passages = (passage for reading in readings for passage in reading.passages)
+        decoding = Decoding(network, encoder, readings, passages, treebanks, cached=True)
         cuts = [each.cuts for each in examples] if gold_edus else decoding.cuts()
         leaves = [decoding.leaves(number, gold.text, cuts[number]) for number, gold in enumerate(chunk)]
         for gold, root in zip(chunk, decoding.trees(cuts, leaves), strict=True):
@@ -66,7 +67,7 @@ class ParserSteps:
             examples += [part for gold in self._train for part in gold.example.subtrees(variant.augment, rng)]
         examples.sort(key=lambda example: len(example.cuts) * rng.uniform(0.7, 1.3))
         # A small treebank gets small batches, and so enough steps.
-        budget = min(BATCH_WORDS, sum(len(example.reading) for example in examples) // _FEWEST_STEPS)
+        budget = min(_BATCH_WORDS, sum(len(example.reading) for example in examples) // _FEWEST_STEPS)
         batches = list(chunks(examples, lambda example: len(example.reading), budget))
         rng.shuffle(batches)
         return batches

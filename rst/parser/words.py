@@ -121,9 +121,8 @@ class EduPooling(nn.Module):
             rightward, leftward = over_runs(self.reader, vectors, lengths.tolist()).chunk(2, -1)
             pooled = 2 * torch.cat([take(rightward, lasts), take(leftward, firsts)], -1)
         else:
-            weights = (
-                bounded_exp(self.attention(vectors)) if self.kind == "attention" else vectors[:, :1] ** 0
-            )
+            attends = self.kind == "attention"
+            weights = bounded_exp(self.attention(vectors)) if attends else torch.ones_like(vectors[:, :1])
             pooled = sums_by(vectors * weights, owners, len(lengths)) / sums_by(weights, owners, len(lengths))
         edus: Tensor = self.output(torch.cat([pooled, take(vectors, firsts), take(vectors, lasts)], -1))
         return edus

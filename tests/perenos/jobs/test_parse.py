@@ -1,5 +1,6 @@
 import gzip
 import textwrap
+from contextlib import nullcontext
 
 import pytest
 
@@ -7,7 +8,7 @@ from eval.trees import score_trees
 from perenos_core.errors import InputError
 from rst.formats import read_document, read_documents
 from rst.offsets import solid
-from rst.parser import model
+from rst.parser import decoding, inputs, model
 from rst.parser.model import Parser
 from rst.treebanks import load_treebank
 
@@ -70,6 +71,22 @@ def test_a_tree_does_not_depend_on_its_batch(parser):
     assert [tree.outline() for tree in together] == [next(parser.parse([t.text])).outline() for t in together]
 
 
+def test_a_long_text_is_encoded_as_it_is_read_and_its_bar_moves(parser, monkeypatch):
+    text, events, encode = f"{ENGLISH} " * 5, [], parser.encoder.encode
+    (whole,) = parser.parse([text])
+
+    def noted(*args):
+        events.append("encode")
+        return encode(*args)
+
+    monkeypatch.setattr(parser.encoder, "encode", noted)
+    monkeypatch.setattr(decoding, "task", lambda _, total: nullcontext(lambda n: events.append(n / total)))
+    for module in (inputs, decoding):
+        monkeypatch.setattr(module, "CHUNK_WORDS", 2)
+    assert next(parser.parse([text])).outline() == whole.outline()
+    assert events[::2] == ["encode"] * 2 and sum(events[1::2]) == pytest.approx(1)
+
+
 def test_a_heading_is_an_edu(parser):
     (tree,) = parser.parse([f"The old lighthouse\n\n{ENGLISH}"])
     assert tree.text_of(tree.edus()[0]) == "The old lighthouse"
@@ -89,7 +106,8 @@ def test_a_folder_as_users_save_it(cli, sample, tmp_path):
     assert scores["seg"].f1 > 85 and scores["full"].f1 > 25
 
 
-def test_given_edus_are_kept(cli, tmp_path):
+def test_given_edus_are_kept(cli, parser, tmp_path, monkeypatch):
+    monkeypatch.setattr(Parser, "load", lambda *args, **kwargs: parser)
     edus = ["Если придёт", "туман, смотритель зазвонит в колокол, чтобы предупредить лодки.", "Он ждёт."]
     (tmp_path / "a.txt").write_text("\n".join(edus))
     assert cli("rst", "parse", tmp_path / "a.txt", "--edus", "--out", tmp_path).returncode == 0

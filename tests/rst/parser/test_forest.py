@@ -4,7 +4,8 @@ import pytest
 import torch
 
 from perenos_core.sentence import Span
-from rst.parser import forest
+from rst.parser import forest, spans
+from rst.parser.config import Config, Variant
 from rst.parser.losses import DynamicWeights
 from rst.parser.ragged import over_runs
 from rst.parser.spans import log_softmax_by
@@ -27,11 +28,11 @@ def chances_of(scores):
 
 
 def chosen(choices, start, end):
-    spans, found = [(start, end)], []
-    for start, end in spans:
+    waiting, found = [(start, end)], []
+    for start, end in waiting:
         if end - start > 1:
             found.append((start, cut := choices[start, end].cut, end))
-            spans += [(start, cut), (cut, end)]
+            waiting += [(start, cut), (cut, end)]
     return found
 
 
@@ -67,6 +68,21 @@ def test_a_pruned_chart_of_a_long_document_still_holds_a_whole_tree(monkeypatch)
     grown = forest.grow(chances_of(torch.randn(61, 61, 61)), [Span(0, 60)], floor=0.5)
     choices = forest.choose(grown, torch.ones(len(grown.mass), 1))
     assert sorted(cut for _, cut, _ in chosen(choices, 0, 60)) == list(range(1, 60))
+
+
+def test_the_joined_scorers_give_the_mean_of_their_own_scores():
+    torch.manual_seed(0)
+    scorers = [spans.SplitScorer(Config(Variant(width=8), (1,), 4)) for _ in range(3)]
+    vectors, counts = torch.randn(3, 9, 8), spans.tallies(torch.randint(2, (9, 2)).float())
+    starts = torch.tensor([0, 2, 4])
+    flat, _ = spans.all_splits(starts, starts + 5)
+    rows = spans.Splits(starts[:, None], flat.cut.view(3, 4), starts[:, None] + 5)
+    own = [
+        scorer(scorer.halves.prepare(edus), spans.shapes(counts, flat), flat)
+        for scorer, edus in zip(scorers, vectors, strict=True)
+    ]
+    joined = spans.mean_scorer(scorers, vectors)(spans.shapes(counts, rows), rows)
+    assert torch.allclose(joined.flatten(), torch.stack(own).mean(0), atol=1e-6)
 
 
 def test_a_layer_over_runs_sees_each_run_alone():
