@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from perenos_core.display import spell_controls
+
 log = logging.getLogger("perenos")
 _shown = ContextVar("progress_shown", default=False)
 
@@ -18,7 +20,8 @@ def show_progress() -> Iterator[None]:
 
     class Notes(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            console.print(record.getMessage(), markup=False, highlight=False, emoji=False, soft_wrap=True)
+            note = spell_controls(record.getMessage())
+            console.print(note, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     handler, token, level = Notes(), _shown.set(console.is_terminal), log.level
     log.addHandler(handler)

@@ -52,8 +52,9 @@ def connected(address: str) -> Iterator[None]:
         yield
         return
     with ExitStack() as stack:
-        if address == "local":
-            # Ray has no option for either. It would take jobs from the whole network, and its API server asks
+        if address == "local" or address.rpartition(":")[0] in ("127.0.0.1", "localhost"):
+            # Ray has no option for these. It would take jobs from the whole network, and swap a loopback
+            # address for the machine's outward one, where such a cluster does not listen. Its API server asks
             # the clouds' metadata addresses where it is, even with statistics and the dashboard off.
             stack.enter_context(patch.dict(os.environ, _LOOPBACK))
             stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))

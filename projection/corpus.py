@@ -7,13 +7,12 @@ from itertools import chain, islice, repeat
 from operator import itemgetter
 from pathlib import Path
 
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.files import count_lines, read_lines
 from perenos_core.languages import check_script
 from projection.align.links import Link
 from projection.align.pharaoh import check_links, read_links
 from projection.bitext import read_bitext
-from projection.pair import Pair
 from srl.formats import has_roles
 from srl.roles import Labelled
 from srl.texts import Text, as_labelled, is_plain, read_sentences
@@ -30,7 +29,7 @@ class _Tally:
     last_sizes: deque[int] = field(default_factory=lambda: deque(maxlen=30))
 
     def __str__(self) -> str:
-        return f"{self.count:,} sentences" + (f" ({self.blank:,} blank)" if self.blank else "")
+        return counted(self.count, "sentence") + (f" ({self.blank:,} blank)" if self.blank else "")
 
 
 def _ends_untranslated(short: _Tally, long: _Tally) -> bool:
@@ -92,11 +91,6 @@ class Corpus:
     def given_links(self) -> Iterator[list[Link] | None]:
         return repeat(None) if self.links is None else read_links(self.links, **self._conventions)
 
-    def pairs(self, count: int) -> Iterator[Pair]:
-        labelled = self.has_roles
-        for (source, target), given in zip(self.sentences(count), self.given_links(), strict=False):
-            yield Pair(source, target.sentence, labelled, given)
-
     @property
     def _conventions(self) -> dict[str, bool]:
         return {"one_based": self.links_one_based, "target_first": self.links_target_first}
@@ -111,9 +105,7 @@ class Corpus:
             raise InputError("no sentences; give a file with some", self.source)
         if self.links is not None:
             lengths = ((len(s.sentence.words), len(t.sentence.words)) for s, t in self.sentences(count))
-            check_links(
-                self.links, lengths, one_based=self.links_one_based, target_first=self.links_target_first
-            )
+            check_links(self.links, lengths, **self._conventions)
             self._check_links_count_our_words(self.links, count)
         return count
 
@@ -162,7 +154,6 @@ class Corpus:
                 differs |= any(glued[: int(last)])
             shifted += differs
         if shifted:
-            found = (
-                f"the links fit the text's runs of non-spaces, which in {shifted:,} pairs are not our words"
-            )
+            pairs = counted(shifted, "pair")
+            found = f"the links fit the text's runs of non-spaces, which in {pairs} are not our words"
             raise InputError(f"{found}; add --tokenized, and give the text as it was linked", links)

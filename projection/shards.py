@@ -7,20 +7,20 @@ import os
 import shutil
 import zlib
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass
 from operator import methodcaller
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, ClassVar, NamedTuple, TextIO
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from perenos_core.batching import chunks
 from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.encoder.model import choose_device
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.files import digest, read_text, staged, write_whole
 from perenos_core.progress import log, task
 from projection.outputs import versions
@@ -39,21 +39,33 @@ class Work:
     """What is done to each shard. The fields decide the results, and models are loaded when first used."""
 
     settings: Settings
+    compression: ClassVar[int] = 1
 
     def __call__(self, items: list[Json]) -> Json:
         raise NotImplementedError
 
+    def own_folders(self) -> list[str | Path | None]:
+        """The user's models and word lists, whose files decide the results too."""
+        own = self.settings
+        return [own.word_lists, own.aligner_model, own.source_model, own.target_model, own.parser_model]
+
     def packed(self, items: list[Json]) -> bytes:
         """A shard's result as it is stored. Gzip's checksum will tell whether it is whole."""
         text = json.dumps(self(items), separators=(",", ":"), default=methodcaller("item"))
-        return gzip.compress(text.encode(), 1, mtime=0)
+        return gzip.compress(text.encode(), self.compression, mtime=0)
 
 
 class Item(NamedTuple):
-    """A pair of sentences or of documents."""
+    """A sentence or a document, or a pair of them."""
 
     value: Json
     n_words: int
+
+
+class _Queued(NamedTuple):
+    path: Path
+    n_items: int
+    stored: bool
 
 
 def keep_memory_flat() -> None:
@@ -65,20 +77,30 @@ def keep_memory_flat() -> None:
 
 
 def _identity(work: Work, inputs: Iterable[str]) -> dict[str, Json]:
+    """All that decides a run's results, as it reads back from JSON."""
     settings = work.settings
-    folders = (settings.word_lists, settings.aligner_model, settings.source_model, settings.target_model)
-    files = (file for name in (*folders, settings.parser_model) if name for file in Path(name).glob("*.*"))
+    files = sorted(file for name in work.own_folders() if name for file in Path(name).glob("*.*"))
+    encoder = Checkpoint(settings.encoder).digest if Path(settings.encoder).is_dir() else settings.encoder
     found = {"format_version": FORMAT_VERSION, "input": list(inputs)} | asdict(settings) | asdict(work)
     found |= {
         "device": [choose_device(settings.device).type, settings.device == "cpu-fp32"],
-        "model or word list": [digest(file) for file in sorted(files) if file.is_file()],
-        "encoder": Checkpoint(settings.encoder).digest
-        if Path(settings.encoder).is_dir()
-        else settings.encoder,
+        "model or word list": [digest(file) for file in files if file.is_file()],
+        "encoder": encoder,
         "version of Perenos or a library": versions(),
     }
     del found["settings"]
     return dict(json.loads(json.dumps(found, default=str)))
+
+
+def first_change(record: Path, identity: Mapping[str, Json]) -> str | None:
+    """The first key whose value is not the one that a run wrote to `record` when it began."""
+    try:
+        begun = dict(json.loads(read_text(record)))
+    except (ValueError, TypeError):
+        raise InputError(
+            "this record of a run is damaged; delete its folder to start afresh", record
+        ) from None
+    return next((key.replace("_", "-") for key, value in identity.items() if begun.get(key) != value), None)
 
 
 def _is_whole(path: Path) -> bool:
@@ -103,60 +125,50 @@ def _in_threads(work: Work, shards: Iterable[list[Item]]) -> Generator[bytes, No
         pool.shutdown(cancel_futures=True)
 
 
-class LongRun:
-    """Made by `long_run`. Outputs are rebuilt from the shards' results whenever the run is started."""
+class Shards:
+    """A folder of results. Each is named after all that made it, so it cannot be taken for another's."""
 
-    def __init__(self, folder: Path, work: Work, inputs: Iterable[Path | None]) -> None:
-        self.inputs = {path: digest(path) for path in inputs if path is not None}
-        """Their digests."""
-        self._folder, self._work, self._identity = folder, work, _identity(work, self.inputs.values())
-        self._shards, self._drafts = folder / "shards", folder / "drafts"
-        self._outputs: list[tuple[Path, Path]] = []
-        self._files = ExitStack()
+    def __init__(self, folder: Path, work: Work, inputs: Iterable[str] = ()) -> None:
+        keep_memory_flat()
+        self.folder, self.identity, self._work = folder, _identity(work, inputs), work
 
-    def draft(self, output: Path) -> Path:
-        """Where to write what becomes `output` when the run ends."""
-        if output.is_dir():
-            raise InputError("a folder stands where this file should go; choose another name", output)
-        output.parent.mkdir(parents=True, exist_ok=True)
-        self._outputs.append((self._drafts / f"{len(self._outputs)}{output.suffix}", output))
-        return self._outputs[-1][0]
+    def count(self) -> int:
+        return sum(1 for _ in self.folder.glob("*.json.gz"))
 
-    def open(self, output: Path) -> TextIO:
-        return self._files.enter_context(self.draft(output).open("w", encoding="utf-8", newline="\n"))
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def run(
         self, title: str, items: Iterable[Item], total: int, take: Callable[[Json], None], ray: str | None
     ) -> None:
         """Give `take` each shard's result, in order. Only shards that have none yet are worked on."""
-        queue: deque[tuple[str, int, bool]] = deque()
+        queue: deque[_Queued] = deque()
 
         def missing() -> Iterator[list[Item]]:
-            # A shard is named after all that made it, so it cannot be taken for another run's.
-            key = hashlib.sha256(json.dumps(self._identity).encode()).hexdigest()
+            key = hashlib.sha256(json.dumps(self.identity).encode()).hexdigest()
             for number, shard in enumerate(chunks(items, lambda item: item.n_words, SHARD_WORDS), 1):
                 mark = hashlib.sha256(json.dumps([key, shard]).encode()).hexdigest()
-                name = f"{number:07}-{mark[:16]}.json.gz"
-                queue.append((name, len(shard), _is_whole(self._shards / name)))
-                if not queue[-1][2]:
+                path = self.folder / f"{number:07}-{mark[:16]}.json.gz"
+                queue.append(_Queued(path, len(shard), stored := _is_whole(path)))
+                if not stored:
                     yield shard
 
-        def hand_over(fresh: bytes | None) -> None:
-            while queue and (queue[0][2] or fresh):
-                name, n_items, stored = queue.popleft()
-                if fresh and not stored:
-                    with staged(self._shards / name) as scratch:
-                        scratch.write_bytes(fresh)
-                    fresh = None
-                take(json.loads(gzip.decompress((self._shards / name).read_bytes())))
-                advance(n_items)
+        def hand_over() -> None:
+            path, n_items, _ = queue.popleft()
+            take(json.loads(gzip.decompress(path.read_bytes())))
+            advance(n_items)
 
         # A single document shows the bars of its own steps.
         bar = task(title, total) if total > 1 else nullcontext(lambda steps: None)
         with bar as advance, closing(self._results(missing(), total, ray)) as results:
             for result in results:
-                hand_over(result)
-            hand_over(None)
+                while queue[0].stored:
+                    hand_over()
+                with staged(queue[0].path) as scratch:
+                    scratch.write_bytes(result)
+                hand_over()
+            while queue:
+                hand_over()
 
     def _results(
         self, shards: Iterator[list[Item]], total: int, ray: str | None
@@ -171,41 +183,60 @@ class LongRun:
             return (work.packed([item.value for item in shard]) for shard in shards)
         return _in_threads(work, shards)
 
-    def _count_shards(self) -> int:
-        return sum(1 for _ in self._shards.glob("*.json.gz"))
+
+class LongRun(Shards):
+    """Made by `long_run`. Outputs are rebuilt from the shards' results whenever the run is started."""
+
+    def __init__(self, folder: Path, work: Work, inputs: Iterable[Path | None]) -> None:
+        self.inputs = {path: digest(path) for path in inputs if path is not None}
+        """Their digests."""
+        super().__init__(folder / "shards", work, self.inputs.values())
+        self._unfinished, self.drafts = folder, folder / "drafts"
+        self._drafts_of: dict[Path, Path] = {}
+        self._files = ExitStack()
+
+    def draft(self, output: Path) -> Path:
+        """Where to write what becomes `output` when the run ends."""
+        if output.is_dir():
+            raise InputError("a folder stands where this file should go; choose another name", output)
+        output.parent.mkdir(parents=True, exist_ok=True)
+        return self._drafts_of.setdefault(output, self.drafts / f"{len(self._drafts_of)}{output.suffix}")
+
+    def open(self, output: Path) -> TextIO:
+        return self._files.enter_context(self.draft(output).open("w", encoding="utf-8", newline="\n"))
 
     def _begin(self) -> None:
-        path = self._folder / "begun.json"
-        if path.exists() and (n_shards := self._count_shards()):
-            begun = json.loads(read_text(path))
-            if changed := [key for key, value in self._identity.items() if begun.get(key) != value]:
-                found = f"a run was begun here with another {changed[0].replace('_', '-')}"
-                raise InputError(f"{found}; repeat that command, or delete this folder", self._folder)
-            log.info("Going on with an unfinished run, which has done %d shards.", n_shards)
+        path = self._unfinished / "begun.json"
+        if path.exists() and (n_shards := self.count()):
+            if changed := first_change(path, self.identity):
+                found = f"a run was begun here with another {changed}"
+                raise InputError(f"{found}; repeat that command, or delete this folder", self._unfinished)
+            log.info("Going on with an unfinished run, which has done %s.", counted(n_shards, "shard"))
         else:
             with write_whole(path) as file:
-                json.dump(self._identity, file, indent=1)
+                json.dump(self.identity, file, indent=1)
             _sync(path)
-        shutil.rmtree(self._drafts, ignore_errors=True)
-        self._drafts.mkdir()
+        shutil.rmtree(self.drafts, ignore_errors=True)
+        self.drafts.mkdir()
 
     def _publish(self) -> None:
         if changed := [path for path, before in self.inputs.items() if digest(path) != before]:
-            raise InputError(f"changed while it was read; delete {self._folder} and run again", changed[0])
-        for draft, output in self._outputs:
+            remedy = f"delete {self._unfinished} and run again"
+            raise InputError(f"changed while it was read; {remedy}", changed[0])
+        for output, draft in self._drafts_of.items():
             # An output may be on another disk, so it is moved under another name first.
-            beside = output.with_name(f"{self._folder.name}.part")
+            beside = output.with_name(f"{self._unfinished.name}.part")
             shutil.move(draft, beside)
             _sync(beside)
             beside.replace(output)
-        shutil.rmtree(self._shards, ignore_errors=True)
+        self.discard()
 
     def _end(self) -> None:
-        shutil.rmtree(self._drafts, ignore_errors=True)
-        if n_shards := self._count_shards():
-            log.info("%d finished shards are kept in %s. The same command goes on.", n_shards, self._folder)
-            return
-        shutil.rmtree(self._folder, ignore_errors=True)
+        shutil.rmtree(self.drafts, ignore_errors=True)
+        if n_shards := self.count():
+            log.info("Kept %s in %s. The same command goes on.", counted(n_shards, "shard"), self._unfinished)
+        else:
+            shutil.rmtree(self._unfinished, ignore_errors=True)
 
 
 def _sync(path: Path) -> None:
@@ -213,20 +244,26 @@ def _sync(path: Path) -> None:
         os.fsync(file.fileno())
 
 
+def unfinished_beside(output: Path) -> Path:
+    """The folder of a run whose output is a file. One that fills a folder has `UNFINISHED` inside it."""
+    return output.parent / f".{output.name}{UNFINISHED}"
+
+
+def locked(folder: Path) -> AcquireReturnProxy:
+    """Hold a folder against other runs. The system releases the lock of a process that was killed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        return FileLock(folder / "lock").acquire(timeout=0)
+    except Timeout:
+        remedy = "wait for it, or choose another --out"
+        raise InputError(f"another run is writing here; {remedy}", folder) from None
+
+
 @contextmanager
 def long_run(folder: Path, work: Work, inputs: Iterable[Path | None]) -> Iterator[LongRun]:
     """Begin a run, or go on with it, in a `folder` of its own. Outputs appear if the block ends well."""
-    keep_memory_flat()
     run = LongRun(folder, work, inputs)
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        # The system releases the lock of a process that was killed.
-        lock = FileLock(folder / "lock").acquire(timeout=0)
-    except Timeout:
-        raise InputError(
-            "another run is writing here; wait for it, or choose another --out", folder
-        ) from None
-    with lock:
+    with locked(folder):
         run._begin()
         try:
             with run._files:

@@ -1,6 +1,7 @@
 """All that runs or trains a model."""
 
-from perenos.jobs.align import WordAligner, align, align_documents
+from perenos.jobs.align import WordAligner, align
+from perenos.jobs.align_sentences import align_documents
 from perenos.jobs.audit import Audit, audit
 from perenos.jobs.label import RoleLabeller
 from perenos.jobs.parse import parse

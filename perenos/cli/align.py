@@ -9,6 +9,7 @@ import typer
 from perenos.cli import options
 from perenos.cli.app import app
 from perenos.cli.cluster import Ray, RayCommand
+from perenos.cli.counts import print_counts
 from perenos_core.encoder import BASE
 
 
@@ -33,7 +34,6 @@ def align(
     ray: Ray = None,
 ) -> None:
     """Link the words of sentence pairs, or the sentences of two documents. An interrupted run resumes."""
-    from perenos.jobs import align as jobs
     from projection.settings import Settings
 
     settings = Settings(
@@ -45,7 +45,9 @@ def align(
         device=device,
     )
     if not sentences:
-        counts = jobs.align(
+        from perenos.jobs.align import align as align_words
+
+        counts = align_words(
             source,
             target,
             out,
@@ -58,11 +60,15 @@ def align(
         )
     elif ray:
         raise typer.BadParameter("--sentences aligns one pair of documents, in one process; drop --ray")
+    elif tokens:
+        raise typer.BadParameter("--sentences links no words, so there is none to write; drop --tokens")
     elif target is None:
         raise typer.BadParameter("--sentences needs both SOURCE and TARGET")
     else:
-        counts = jobs.align_documents(source, target, out, settings, source_lang=source_lang)
-    print(f"Wrote {out}:", ", ".join(f"{count:,} {name}" for name, count in counts.items()))
+        from perenos.jobs.align_sentences import align_documents
+
+        counts = align_documents(source, target, out, settings, source_lang=source_lang)
+    print_counts(out, counts)
 
 
 @app.command("train-aligner")

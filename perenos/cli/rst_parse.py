@@ -7,13 +7,15 @@ import typer
 
 from perenos.cli import options
 from perenos.cli.app import rst_app
+from perenos.cli.cluster import Ray, RayCommand
+from perenos.cli.counts import print_counts
 
 _Encoder = Annotated[
     str | None, typer.Option(help="A BERT or XLM-R model, by name or folder. By default, the size's own.")
 ]
 
 
-@rst_app.command("parse")
+@rst_app.command("parse", cls=RayCommand)
 def parse(
     source: Annotated[Path, typer.Argument(help="A text, or a folder of .txt files.")],
     out: Annotated[Path, typer.Option(help="The folder to write STEM.rs3 to.")],
@@ -25,14 +27,23 @@ def parse(
     model: Annotated[Path | None, typer.Option(help="A parser of your own.")] = None,
     encoder: _Encoder = None,
     device: options.Device = "auto",
+    ray: Ray = None,
 ) -> None:
-    """Parse documents into discourse trees."""
+    """Parse documents into discourse trees. An interrupted run resumes."""
     from perenos.jobs.parse import parse as run
 
     counts = run(
-        source, out, inventory=inventory, edus=edus, size=size, model=model, encoder=encoder, device=device
+        source,
+        out,
+        inventory=inventory,
+        edus=edus,
+        size=size,
+        model=model,
+        encoder=encoder,
+        device=device,
+        ray=ray,
     )
-    print(f"Wrote {out}:", ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+    print_counts(out, counts)
 
 
 @rst_app.command("train")

@@ -9,20 +9,27 @@ import typer
 from perenos.cli import framebank_options as framebank
 from perenos.cli import options
 from perenos.cli.app import srl_app
+from perenos.cli.cluster import Ray, RayCommand
+from perenos.cli.counts import print_counts
 from perenos.cli.printing import print_table
 from perenos_core.encoder import BASE
 from perenos_core.errors import InputError
 from perenos_core.languages import language_code
 
 _Lang = Annotated[
-    str | None, typer.Option(help="The text's language code, such as en or ru. PropBank's roles need it.")
+    str | None, typer.Option(help="The text's language code, such as en or ru. By default, the model's own.")
 ]
 
 
-def _language(lang: str | None, scheme: str) -> str:
-    if lang is None and scheme == "propbank":
+def _language(lang: str | None, scheme: str, model: Path | None) -> str:
+    if lang is not None or scheme == "framebank":
+        return lang or "ru"
+    if model is None:
         raise InputError("the text's language is not given; name it with --lang, such as --lang ru")
-    return lang or "ru"
+    from perenos_core.model_files import ModelFile
+    from srl.labeller.model import KIND
+
+    return str(ModelFile.read(model, KIND).config["lexicon"]["lang"])
 
 
 def _refuse_strays(scheme: str, given: dict[str, Any]) -> None:
@@ -35,7 +42,7 @@ def _given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None and value is not False}
 
 
-@srl_app.command("label")
+@srl_app.command("label", cls=RayCommand)
 def label(
     file: Annotated[Path, typer.Argument(help="Plain text with a sentence a line, or CoNLL-U.")],
     out: Annotated[Path, typer.Option(help="The role file to write.")],
@@ -54,9 +61,10 @@ def label(
     syntax: options.Syntax = "auto",
     encoder: options.EncoderName = BASE,
     device: options.Device = "auto",
+    ray: Ray = None,
 ) -> None:
-    """Find predicates, rolesets and arguments."""
-    lang = _language(lang, scheme)
+    """Find predicates, rolesets and arguments. An interrupted run resumes."""
+    lang = _language(lang, scheme, model)
     from perenos.jobs.label import RoleLabeller
 
     labeller = RoleLabeller(
@@ -70,9 +78,9 @@ def label(
         device=device,
     )
     counts = labeller.label_file(
-        file, out, tokenized=tokenized, documents=documents, keep_predicates=keep_predicates
+        file, out, tokenized=tokenized, documents=documents, keep_predicates=keep_predicates, ray=ray
     )
-    print(f"Wrote {out}:", ", ".join(f"{count:,} {name}" for name, count in counts.items()))
+    print_counts(out, counts)
 
 
 @srl_app.command("train")
@@ -85,7 +93,12 @@ def train(
     lang: _Lang = None,
     scheme: framebank.Scheme = "propbank",
     dev: Annotated[Path | None, typer.Option(help="Roles to stop on. By default, a tenth of FILES.")] = None,
-    start: Annotated[str | None, typer.Option(help="Go on from a labeller: en, ru or a folder.")] = None,
+    start: Annotated[
+        str | None,
+        typer.Option(
+            help="Fine-tune a labeller: en, ru or a folder. Without it, training starts from nothing."
+        ),
+    ] = None,
     partial: Annotated[
         bool, typer.Option("--partial", help="FILES mark only some of their predicates.")
     ] = False,
@@ -104,13 +117,12 @@ def train(
     device: options.Device = "auto",
 ) -> None:
     """Train a labeller on your own roles. An interrupted run resumes."""
-    lang = _language(lang, scheme)
     for_propbank = _given(dev=dev, start=start, partial=partial, words=words)
     for_framebank = _given(pretrain=pretrain, classifier=classifier, embedding=embedding, split=split)
     for_framebank |= _given(unknown_predicates=unknown_predicates, paper_filter=paper_filter)
     for_framebank |= _given(framenet=framenet, framenet_sentences=framenet_sentences)
     _refuse_strays(scheme, for_framebank if scheme == "propbank" else for_propbank)
-    if scheme == "framebank" and language_code(lang) != "ru":
+    if scheme == "framebank" and language_code(lang or "ru") != "ru":
         raise InputError(f"FrameBank's roles are for Russian, not {lang!r}; use --lang ru")
     if scheme == "propbank" and not files:
         raise InputError("nothing to train on; give one or more role files")

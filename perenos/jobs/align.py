@@ -1,4 +1,4 @@
-"""Aligning words, or the sentences of two documents."""
+"""Aligning the words of sentence pairs."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,23 +6,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from perenos.jobs.folders import require_folder
 from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
-from perenos_core.files import refuse_overwrite, write_whole
+from perenos_core.files import refuse_overwrite
 from perenos_core.languages import language_code
 from perenos_core.progress import log
-from perenos_core.sentence import Sentence, Span
+from perenos_core.sentence import Sentence
 from projection.align.aligners import links_of, load_aligner
 from projection.align.links import Link
 from projection.align.pharaoh import format_links
-from projection.bitext import tsv_cell
 from projection.corpus import Corpus
 from projection.pair import Pair
 from projection.records import pair_items, pairs_of
 from projection.settings import Settings
-from projection.shards import UNFINISHED, Json, Work, long_run
-from srl.texts import Text, as_labelled, paired, read_sentences
+from projection.shards import Json, Work, long_run, unfinished_beside
+from srl.texts import Text, as_labelled, paired
 
 _NAMED_FAULTS = 20
 
@@ -104,19 +104,22 @@ def align(
     """Write each pair's links to `out`, and return the counts. With no `target`, `source` is TSV or TMX.
 
     `tokens` names a second file, for the words that the links count: source, a tab, target.
-    `ray` is the address of a Ray cluster to work on, or `local` to start one.
+    An interrupted run resumes. `ray` is the address of a Ray cluster to work on, or `local` to start one.
     """
     settings = settings or Settings()
     corpus = Corpus(
         Path(source), Path(target) if target else None, language_code(source_lang), settings.lang, tokenized
     )
     outputs = [Path(path) for path in (out, tokens) if path is not None]
+    for output in outputs:
+        require_folder(output.parent)
     refuse_overwrite(outputs, [corpus.source, corpus.target])
+    if tokens is not None and Path(tokens).resolve() == Path(out).resolve():
+        raise InputError("--tokens would overwrite the links; give it a file of its own", tokens)
     total, counts = corpus.check(), Counter({"pairs": 0, "skipped pairs": 0, "links": 0})
     work = _AlignWork(settings, corpus.source_lang, tokenized, confidence, tokens is not None)
     work.aligner  # noqa: B018  (a model that does not fit should stop the job before it starts)
-    folder = outputs[0].parent / f".{outputs[0].name}{UNFINISHED}"
-    with long_run(folder, work, [corpus.source, corpus.target]) as job:
+    with long_run(unfinished_beside(outputs[0]), work, [corpus.source, corpus.target]) as job:
         files = [job.open(path) for path in outputs]
 
         def take(rows: Json) -> None:
@@ -129,39 +132,3 @@ def align(
 
         job.run("Aligning", pair_items(corpus, total), total, take, ray)
     return counts
-
-
-def align_documents(
-    source: str | Path,
-    target: str | Path,
-    out: str | Path,
-    settings: Settings | None = None,
-    *,
-    source_lang: str = "en",
-) -> Counter[str]:
-    """Align two documents' sentences, and write them as a TSV file that `project` and `align` read."""
-    from projection.align.sentences import align_sentences
-
-    settings = settings or Settings()
-    refuse_overwrite([Path(out)], [Path(source), Path(target)])
-    langs = language_code(source_lang), settings.lang
-    left, right = (
-        [each.sentence for each in read_sentences(Path(path), lang, document=True) if each.sentence.words]
-        for path, lang in zip((source, target), langs, strict=True)
-    )
-    encoder = Encoder(settings.encoder, device=settings.device)
-    alignment = align_sentences([each.forms for each in left], [each.forms for each in right], encoder)
-    if alignment.refusal:
-        raise InputError(f"not a translation of {source}: {alignment.refusal}; check the pairing", target)
-
-    def text(sentences: list[Sentence], span: Span) -> str:
-        parts = (each.comment("text") or " ".join(each.forms) for each in sentences[slice(*span)])
-        return tsv_cell(" ".join(" ".join(parts).split()))
-
-    with write_whole(Path(out)) as file:
-        file.write("source\ttarget\tsource sentences\ttarget sentences\tconfidence\n")
-        for bead in alignment.beads:
-            numbers = (",".join(str(index) for index in span.indices) for span in (bead.source, bead.target))
-            cells = text(left, bead.source), text(right, bead.target), *numbers, f"{bead.confidence:.3f}"
-            file.write("\t".join(cells) + "\n")
-    return Counter(f"{len(bead.source.indices)}-{len(bead.target.indices)}" for bead in alignment.beads)

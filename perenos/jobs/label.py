@@ -2,26 +2,35 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from perenos.jobs.folders import require_folder
 from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder import BASE
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
-from perenos_core.files import refuse_overwrite, write_whole
+from perenos_core.files import read_lines, refuse_overwrite
 from perenos_core.languages import check_script
-from perenos_core.progress import log, task
+from perenos_core.progress import log
 from perenos_core.sentence import MAX_WORDS
 from perenos_core.syntax import load_syntax
+from projection.records import count_words, decode_text, encode_text
 from projection.settings import Rolesets, Settings
+from projection.shards import Item, Json, Work, long_run, unfinished_beside
 from srl.formats import extra_columns_of, format_roles, has_roles, roles_header
 from srl.framebank.labelling import FrameBankRoles, beside_labellers, find_arguments
 from srl.labeller.shipped import load_labeller
 from srl.roles import Labelled
 from srl.rolesets import RussianRolesets
 from srl.rolesets.notes import Note
-from srl.texts import Text, as_labelled, listed, read_sentences
+from srl.texts import Text, as_labelled, is_plain, listed, read_sentences
+
+_Scheme = Literal["propbank", "framebank"]
+_NAMED = 20
+_DROPPED = "roles with no place in Russian PropBank"
 
 
 def _check_scheme(scheme: str, lang: str, rolesets: str, embedding: str | None, syntax: str) -> None:
@@ -45,7 +54,7 @@ class RoleLabeller:
         self,
         lang: str,
         *,
-        scheme: Literal["propbank", "framebank"] = "propbank",
+        scheme: _Scheme = "propbank",
         model: str | Path | None = None,
         rolesets: Rolesets = "propbank",
         embedding: str | None = None,
@@ -53,7 +62,8 @@ class RoleLabeller:
         encoder: str = BASE,
         device: str = "auto",
     ) -> None:
-        self.lang = Settings(lang=lang, rolesets=rolesets).lang
+        self._settings = Settings(lang=lang, rolesets=rolesets, syntax=syntax, encoder=encoder, device=device)
+        self.lang, self._choices = self._settings.lang, (scheme, model, embedding)
         _check_scheme(scheme, self.lang, rolesets, embedding, syntax)
         self._encoder, folder = Encoder(encoder, device=device), Path(model) if model else None
         self._framebank: FrameBankRoles | None = None
@@ -74,32 +84,35 @@ class RoleLabeller:
         With `keep_predicates`, the words that `Labelled` sentences mark are the predicates. Their rolesets
         and arguments are found afresh.
         """
-        sentences = (as_labelled(text, self.lang, tokenized=tokenized) for text in listed(texts))
-        for chunk in chunks(sentences, lambda each: len(each.sentence.words), CHUNK_WORDS):
-            self._syntax.parse([each.sentence for each in chunk])
-            words = [each.sentence.forms if len(each.sentence.words) <= MAX_WORDS else [] for each in chunk]
-            given = (
-                [dict.fromkeys(p.word for p in each.predicates) for each in chunk]
-                if keep_predicates
-                else None
-            )
+        for labelled, n_dropped in self._label(listed(texts), tokenized, keep_predicates):
+            self.dropped += n_dropped
+            yield labelled
+
+    def _label(
+        self, texts: Iterable[Text], tokenized: bool, keep_predicates: bool
+    ) -> Iterator[tuple[Labelled, int]]:
+        """As `label`, with the number of roles that each sentence lost. Two threads may do this at once."""
+        read = (as_labelled(text, self.lang, tokenized=tokenized) for text in texts)
+        for chunk in chunks(read, lambda each: len(each.sentence.words), CHUNK_WORDS):
+            sentences = [each.sentence for each in chunk]
+            self._syntax.parse(sentences)
+            words = [each.forms if len(each.words) <= MAX_WORDS else [] for each in sentences]
+            marked = [dict.fromkeys(predicate.word for predicate in each.predicates) for each in chunk]
+            given = marked if keep_predicates else None
             encoded = self._encoder(words, self._labeller.layers)
             if self._framebank:
-                parsed = [each.sentence for each in chunk]
-                yield from self._framebank.label(find_arguments(parsed, encoded, self._labeller, given))
-                continue
-            found = self._labeller.label(encoded, given, detect=not keep_predicates)
-            for each, predicates in zip(chunk, found, strict=True):
-                labelled = Labelled(each.sentence, predicates)
-                yield self._renamed(labelled)
+                found = self._framebank.label(find_arguments(sentences, encoded, self._labeller, given))
+            else:
+                predicates = self._labeller.label(encoded, given, detect=not keep_predicates)
+                found = [Labelled(*pair) for pair in zip(sentences, predicates, strict=True)]
+            yield from map(self._renamed, found)
 
-    def _renamed(self, labelled: Labelled) -> Labelled:
+    def _renamed(self, labelled: Labelled) -> tuple[Labelled, int]:
         if self._rolesets is None:
-            return labelled
+            return labelled, 0
         notes: list[Note] = []
         renamed = self._rolesets.convert(labelled, notes)
-        self.dropped += sum(note.action == "removed" for note in notes)
-        return renamed
+        return renamed, sum(note.action == "removed" for note in notes)
 
     def label_file(
         self,
@@ -109,38 +122,84 @@ class RoleLabeller:
         tokenized: bool = False,
         documents: bool = False,
         keep_predicates: bool = False,
+        ray: str | None = None,
     ) -> Counter[str]:
-        """Write a file's roles to `out` in UP 2.0's format, and return the counts."""
+        """Write a file's roles to `out` in UP 2.0's format, and return the counts.
+
+        An interrupted run resumes. `ray` is the address of a Ray cluster to work on, or `local` to start one.
+        """
         file, out = Path(file), Path(out)
+        require_folder(out.parent)
         refuse_overwrite([out], [file])
-
-        def read() -> Iterator[Labelled]:
-            return read_sentences(file, self.lang, tokenized=tokenized, document=documents)
-
         if keep_predicates and not has_roles(file):
             raise InputError("no predicates to keep; give a role file, or drop --keep-predicates", file)
-        if not (total := sum(1 for _ in read())):
-            raise InputError("no sentences; give a file with some", file)
-        check_script(
-            ("".join(each.sentence.forms) for each in read()),
-            self.lang,
-            file,
-            "name its language with --lang",
-        )
-        counts, columns = Counter({"sentences": 0, "predicates": 0, "arguments": 0}), extra_columns_of(file)
-        dropped = self.dropped
-        with write_whole(out) as output, task("Labelling", total) as advance:
-            output.write(roles_header(columns))
-            for labelled in self.label(read(), keep_predicates=keep_predicates):
-                output.write(format_roles(labelled, columns))
-                n_arguments = sum(len(each.arguments) for each in labelled.predicates)
-                counts.update(sentences=1, predicates=len(labelled.predicates), arguments=n_arguments)
-                if len(labelled.sentence.words) > MAX_WORDS:
-                    counts["skipped sentences"] += 1
-                    log.info(
-                        "Sentence %d is over %d words, and has no roles.", counts["sentences"], MAX_WORDS
-                    )
-                advance(1)
-        if self.dropped > dropped:
-            counts["roles with no place in Russian PropBank"] = self.dropped - dropped
+        options = tokenized, documents, keep_predicates, extra_columns_of(file)
+        work = _LabelWork(self._settings, *self._choices, *options)
+        work.labeller = self
+        total, counts = work.check(file), Counter({"sentences": 0, "predicates": 0, "arguments": 0})
+        with long_run(unfinished_beside(out), work, [file]) as job:
+            output = job.open(out)
+            output.write(roles_header(work.columns))
+
+            def take(rows: Json) -> None:
+                for text, own in rows:
+                    output.write(text)
+                    counts.update(own)
+                    if "skipped sentences" in own and counts["skipped sentences"] <= _NAMED:
+                        number = counts["sentences"]
+                        log.info("Sentence %d is over %d words, and has no roles.", number, MAX_WORDS)
+
+            items = (Item(value, count_words(value)) for value in map(encode_text, work.texts(file)))
+            job.run("Labelling", items, total, take, ray)
+        self.dropped += counts[_DROPPED]
         return counts
+
+
+@dataclass
+class _LabelWork(Work):
+    scheme: _Scheme
+    model: str | Path | None
+    embedding: str | None
+    tokenized: bool
+    documents: bool
+    keep_predicates: bool
+    columns: tuple[str, ...]
+    """The user's own."""
+
+    @cached_property
+    def labeller(self) -> RoleLabeller:
+        shared = {name: getattr(self.settings, name) for name in ("rolesets", "syntax", "encoder", "device")}
+        return RoleLabeller(
+            self.settings.lang, scheme=self.scheme, model=self.model, embedding=self.embedding, **shared
+        )
+
+    def own_folders(self) -> list[str | Path | None]:
+        return [self.model]
+
+    def texts(self, file: Path) -> Iterator[str | Labelled]:
+        """Plain lines stay as they are, so that whoever works on a shard does the tokenising."""
+        # This refuses a format that holds no sentences.
+        read = read_sentences(file, self.settings.lang, tokenized=self.tokenized, document=self.documents)
+        return read_lines(file) if is_plain(file) and not self.documents else read
+
+    def check(self, file: Path) -> int:
+        """Read everything once, refuse a fault of the whole job, and return the number of sentences."""
+        if not (total := sum(1 for _ in self.texts(file))):
+            raise InputError("no sentences; give a file with some", file)
+        texts = (each if isinstance(each, str) else "".join(each.sentence.forms) for each in self.texts(file))
+        check_script(texts, self.settings.lang, file, "name its language with --lang")
+        return total
+
+    def __call__(self, items: list[Json]) -> Json:
+        """Each sentence as it is written, and its counts."""
+        rows, texts = [], map(decode_text, items)
+        for labelled, n_dropped in self.labeller._label(texts, self.tokenized, self.keep_predicates):
+            counts = {
+                "sentences": 1,
+                "predicates": len(labelled.predicates),
+                "arguments": sum(len(each.arguments) for each in labelled.predicates),
+                "skipped sentences": int(len(labelled.sentence.words) > MAX_WORDS),
+                _DROPPED: n_dropped,
+            }
+            rows.append([format_roles(labelled, self.columns), +Counter(counts)])
+        return rows

@@ -2,12 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from perenos.jobs.folders import require_folder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, suffix_of
-from perenos_core.progress import log, task
+from perenos_core.progress import log
 from perenos_core.word_ends import visible
+from projection.settings import Settings
+from projection.shards import UNFINISHED, Item, Json, Work, long_run
 from rst.formats import (
     LINKS_SUFFIX,
     SEGMENT_SUFFIXES,
@@ -17,13 +22,16 @@ from rst.formats import (
     source_files,
     write_document,
 )
+from rst.formats.json_trees import decode_document, encode_document
 from rst.parser.model import Parser, require_parsable
-from rst.tree import Document
+from rst.tree import Document, Node
 
 _NAMED = 20
+_CHARACTERS_A_WORD = 3
+"""For sizing shards, as not every language has spaces. Nothing overlaps the last one, so they are small."""
 
 
-def input_files(source: Path) -> list[Path]:
+def _input_files(source: Path) -> list[Path]:
     """A file; or a folder's plain texts, or if it has none its segmented files."""
     files = source_files(source, (".txt", *TREE_SUFFIXES, *SEGMENT_SUFFIXES))
     if not source.is_dir():
@@ -32,20 +40,24 @@ def input_files(source: Path) -> list[Path]:
     return [path for path in files if suffix_of(path) == ".txt"] or files
 
 
-def read_inputs(source: str | Path, edus: bool = False) -> Iterator[Document]:
-    """The documents of a file or folder that have text. In plain text, each line counts as an EDU."""
-    for path in input_files(Path(source)):
+def _documents(files: Sequence[Path], edus: bool) -> Iterator[Document]:
+    for path in files:
         yield from filter(_has_text, read_any_format(path, needs_edus=edus))
 
 
+def read_inputs(source: str | Path) -> Iterator[Document]:
+    """The documents of a file or folder that have text. In plain text, each line counts as an EDU."""
+    return _documents(_input_files(Path(source)), edus=False)
+
+
 def _has_text(document: Document) -> bool:
-    return bool(visible(document.text)[0].strip())
+    return any(visible(character)[0].strip() for character in document.text)
 
 
-def _check(files: Sequence[Path], edus: bool) -> tuple[list[str], list[str], int]:
-    """Read everything once before any heavy work: the names with text, those without, and the characters."""
+def _check(files: Sequence[Path], edus: bool) -> tuple[list[str], list[str]]:
+    """Read everything once before any heavy work: the names of the documents with text, and without."""
     names: dict[str, tuple[str, Path]] = {}
-    empty, size = [], 0
+    empty = []
     for path in files:
         for document in read_any_format(path, needs_edus=edus):
             if not _has_text(document):
@@ -58,8 +70,28 @@ def _check(files: Sequence[Path], edus: bool) -> tuple[list[str], list[str], int
                     f"{document.name!r} is named as a document of {other[1].name} is; rename one", path
                 )
             names[document.name.casefold()] = document.name, path
-            size += len(document.text)
-    return [name for name, _ in names.values()], empty, size
+    return [name for name, _ in names.values()], empty
+
+
+def _item(document: Document) -> Item:
+    value = [document.name, document.text, [(edu.start, edu.end) for edu in document.edus()]]
+    return Item(value, len(document.text) // _CHARACTERS_A_WORD)
+
+
+@dataclass
+class _ParseWork(Work):
+    edus: bool
+
+    @cached_property
+    def parser(self) -> Parser:
+        own = self.settings
+        return Parser.load(own.size or "base", own.parser_model, own.device, encoder=own.encoder)
+
+    def __call__(self, items: list[Json]) -> Json:
+        documents = (Document(name, text, [Node(*edu) for edu in edus]) for name, text, edus in items)
+        return list(
+            map(encode_document, self.parser.parse(documents, self.settings.inventory, edus=self.edus))
+        )
 
 
 def parse(
@@ -72,23 +104,35 @@ def parse(
     model: str | Path | None = None,
     encoder: str | None = None,
     device: str = "auto",
+    ray: str | None = None,
 ) -> Counter[str]:
-    """Write `STEM.rs3` into the folder `out` for each document of a file or folder, and return counts."""
+    """Write `STEM.rs3` into the folder `out` for each document of a file or folder, and return counts.
+
+    An interrupted run resumes. `ray` is the address of a Ray cluster to work on, or `local` to start one.
+    """
     source, out = Path(source), Path(out)
-    if out.exists() and not out.is_dir():
-        raise InputError("a file stands where the output folder should go; choose another --out", out)
-    files = input_files(source)
-    names, empty, n_characters = _check(files, edus)
+    require_folder(out)
+    files = _input_files(source)
+    names, empty = _check(files, edus)
     if not names:
         raise InputError("there is no text here; give a document with at least one word", source)
     refuse_overwrite((out / f"{name}.rs3" for name in names), files)
     parser, counts = Parser.load(size, model, device, encoder=encoder), Counter[str]()
-    with task("Parsing", n_characters) as advance:
-        for tree in parser.parse(read_inputs(source, edus), inventory, edus=edus):
-            for line in write_document(tree, out / f"{tree.name}.rs3"):
-                log.warning("%s: %s", tree.name, line)
-            counts.update({"documents": 1, "EDUs": len(tree.edus())})
-            advance(len(tree.text))
+    if inventory:
+        inventory = parser.inventory_of("", inventory)
+    encoder = parser.encoder.checkpoint.name
+    settings = Settings(size=size, inventory=inventory, parser_model=model, encoder=encoder, device=device)
+    work = _ParseWork(settings, edus)
+    work.parser = parser
+    with long_run(out / UNFINISHED, work, files) as job:
+
+        def take(trees: Json) -> None:
+            for tree in map(decode_document, trees):
+                for line in write_document(tree, job.draft(out / f"{tree.name}.rs3")):
+                    log.warning("%s: %s", tree.name, line)
+                counts.update({"documents": 1, "EDUs": len(tree.edus())})
+
+        job.run("Parsing", map(_item, _documents(files, edus)), len(names), take, ray)
     if empty:
         counts["empty documents"] = len(empty)
         log.warning("Skipped as they have no text (%d): %s", len(empty), ", ".join(empty[:_NAMED]))

@@ -4,31 +4,29 @@ import json
 import shutil
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from perenos_core.errors import InputError
 from perenos_core.files import digest, read_text, staged, write_whole
 from perenos_core.model_files import FILES, Card, ModelFile
 from perenos_core.parallel_corpora import training_pairs
-from perenos_core.progress import log, task
+from perenos_core.progress import log
 from perenos_core.table import Table
 from perenos_core.training import Schedule
+from projection.bootstrap.prepared import PrepareWork
 from projection.bootstrap.selection import is_kept
-from projection.bootstrap.shards import prepared_shards
 from projection.corpus import Corpus
-from projection.pair import Pair
-from projection.roles.pipeline import Projector
+from projection.records import count_words, pair_items
 from projection.settings import Settings
+from projection.shards import Item, Json, Shards, first_change, locked
 from srl.formats import write_roles
 from srl.labeller.lexicon import Lexicon
 from srl.labeller.model import KIND, Labeller
 from srl.labeller.shipped import SHIPPED
 from srl.labeller.steps import Example
 from srl.labeller.training import train_labeller
-from srl.texts import as_labelled
 
 FORMAT_VERSION = 1
 _MAX_HELD_OUT = 500
@@ -38,58 +36,58 @@ _PUBLIC = "OPUS-MT test sets, English-Russian (WMT news to 2020 less 2019, Tatoe
 
 @dataclass(frozen=True)
 class _Job:
-    projector: Projector
-    pairs: Callable[[], Iterator[Pair]]
+    work: PrepareWork
+    items: Callable[[], Iterable[Item]]
     count: int
-    out: Path
+    shards: Path
     schedule: Schedule
     card: Card
 
 
-def _raw_pairs(corpus: Corpus | None, limit: int | None) -> tuple[Callable[[], Iterator[Pair]], int]:
+def _raw_pairs(corpus: Corpus | None, limit: int | None) -> tuple[Callable[[], Iterable[Item]], int]:
+    """What reads the pairs, which each round does afresh, and their number."""
     if corpus is not None:
         total = corpus.check()
         corpus.check_languages(total)
         count = min(total, limit or total)
-        return lambda: corpus.pairs(count), count
-    public = list(training_pairs())[:limit]
-
-    def pairs() -> Iterator[Pair]:
-        for english, russian, _ in public:
-            yield Pair(as_labelled(english, "en"), as_labelled(russian, "ru").sentence, labelled=False)
-
-    return pairs, len(public)
+        return lambda: pair_items(corpus, count), count
+    public = [
+        Item([english, russian, None], count_words(english) + count_words(russian))
+        for english, russian, _ in list(training_pairs())[:limit]
+    ]
+    return lambda: public, len(public)
 
 
-def _claim(out: Path, identity: dict[str, Any]) -> None:
+def _claim(out: Path, identity: dict[str, Json]) -> None:
     """Go on in a folder only if it was begun with the same corpus and settings."""
     path, identity = out / "bootstrap.json", json.loads(json.dumps(identity, default=str))
     if path.exists():
-        begun = json.loads(read_text(path))
-        if changed := [key for key, value in identity.items() if begun.get(key) != value]:
-            raise InputError(
-                f"begun with another {changed[0]}; repeat that command, or choose another --out", out
-            )
-    elif out.is_dir() and any(out.iterdir()):
+        if changed := first_change(path, identity):
+            remedy = "repeat that command, or choose another --out"
+            raise InputError(f"begun with another {changed}; {remedy}", out)
+        return
+    if out.is_dir() and any(out.iterdir()):
         raise InputError("this folder holds other files; choose a new or empty --out", out)
     with write_whole(path) as file:
         json.dump(identity, file, ensure_ascii=False, indent=1)
 
 
 def _gather(job: _Job, teacher: Labeller | None, counts: Counter[str]) -> list[Example]:
-    projector, examples = job.projector, []
+    projector, examples = job.work.projector, []
     projector.target_labeller = teacher
-    with task("Projecting", job.count) as advance:
-        for shard in prepared_shards(projector, job.pairs(), job.out / "pairs"):
-            for pair, result in zip(shard, projector.finish(shard, projector.settings), strict=True):
-                if is_kept(result, counts) and pair.encoded is not None:
-                    examples.append(Example(result.target, pair.encoded))
-            advance(len(shard))
+
+    def take(rows: Json) -> None:
+        pairs = job.work.pairs(rows)
+        for pair, result in zip(pairs, projector.finish(pairs, projector.settings), strict=True):
+            if is_kept(result, counts) and pair.encoded is not None:
+                examples.append(Example(result.target, pair.encoded))
+
+    Shards(job.shards, job.work).run("Projecting", job.items(), job.count, take, None)
     return examples
 
 
 def _run_round(job: _Job, folder: Path, previous: Path | None) -> None:
-    started, projector, counts = time.monotonic(), job.projector, Counter[str]()
+    started, projector, counts = time.monotonic(), job.work.projector, Counter[str]()
     teacher = Labeller.load(previous, projector.encoder) if previous else None
     examples = _gather(job, teacher, counts)
     if len(examples) < 2 or not any(each.arguments for e in examples for each in e.labelled.predicates):
@@ -119,6 +117,26 @@ def _run_round(job: _Job, folder: Path, previous: Path | None) -> None:
         json.dump(record, file, indent=1)
 
 
+def _run_rounds(job: _Job, out: Path, rounds: int) -> Table:
+    """Do the rounds that are not done, and copy the last one's labeller to `out/model`."""
+    rows, folders = [], [out / f"round-{number}" for number in range(1, rounds + 1)]
+    for number, (previous, folder) in enumerate(zip([None, *folders], folders, strict=False), 1):
+        if not (folder / "round.json").exists():
+            _run_round(job, folder, previous)
+        record = json.loads(read_text(folder / "round.json"))
+        verdicts, score = [record["counts"].get(verdict, 0) for verdict in _VERDICTS], record["score"]
+        rows.append([number, *verdicts, record["predicates"], score, record["seconds"]])
+        log.info(
+            "Round %d kept %d of %d pairs; held-out span F1 %.1f.", number, verdicts[0], job.count, score
+        )
+    for name in FILES:
+        with staged(out / "model" / name) as scratch:
+            shutil.copyfile(folders[-1] / name, scratch)
+    columns = ["Round", *map(str.capitalize, _VERDICTS), "Predicates", "F1", "Seconds"]
+    note = "F1: spans, against held-out sentences of the same round. They are projected, not gold."
+    return Table("Bootstrapping", columns, rows, note)
+
+
 def bootstrap(
     source: str | Path | None,
     target: str | Path | None,
@@ -133,61 +151,29 @@ def bootstrap(
     command: str = "perenos.bootstrap",
 ) -> Table:
     """Leave a labeller in `out/model`, and return a row a round. With no `source`, use the public pairs."""
-    settings, out = (
-        replace(settings or Settings(), mode="precise", relabel=True, rolesets="propbank"),
-        Path(out),
-    )
+    settings = replace(settings or Settings(), mode="precise", relabel=True, rolesets="propbank")
     if source is None and (target is not None or settings.lang != "ru"):
         raise InputError("the public pairs are English and Russian; give your own with --source")
     if rounds < 1:
         raise InputError(f"{rounds} rounds; give 1 or more")
-    files = [Path(path) for path in (source, target) if path is not None]
-    corpus = Corpus(*files[:2], lang=settings.lang, tokenized=tokenized) if files else None  # type: ignore[arg-type,misc]
-    (pairs, count), projector = _raw_pairs(corpus, limit), Projector(settings)
-    schedule, english = (
-        Schedule(epochs, learning_rate=1e-3, weight_decay=0.05, seed=seed),
-        Path(settings.source_model or SHIPPED / "en"),
-    )
-    parent = ModelFile.read(english, KIND).card
+    out, files = Path(out), [Path(path) for path in (source, target) if path is not None]
+    translation = None if target is None else Path(target)
+    corpus = Corpus(files[0], translation, lang=settings.lang, tokenized=tokenized) if files else None
+    items, count = _raw_pairs(corpus, limit)
+    work = PrepareWork(settings, tokenized and corpus is not None, corpus is not None and corpus.has_roles)
+    work.projector  # noqa: B018  (a setting that does not fit should stop the job before it claims the folder)
+    schedule = Schedule(epochs, learning_rate=1e-3, weight_decay=0.05, seed=seed)
+    english = Path(settings.source_model or SHIPPED / "en")
+    parent, names = ModelFile.read(english, KIND).card, ", ".join(path.name for path in files) or _PUBLIC
+    data = [*parent.data, f"{count:,} pairs with model-labelled roles: {names}"]
+    card = Card(data, f"{parent.licence}; the pairs keep their own terms", {}, command)
     identity = {
         "format_version": FORMAT_VERSION,
         "corpus": [digest(path) for path in files],
         "limit": count,
         "tokenized": tokenized,
+        "English labeller": digest(english / FILES[0]),
     }
-    _claim(
-        out, identity | {"English labeller": digest(english / FILES[0])} | asdict(schedule) | asdict(settings)
-    )
-    data = [
-        *parent.data,
-        f"{count:,} pairs with model-labelled roles: {', '.join(p.name for p in files) or _PUBLIC}",
-    ]
-    job = _Job(
-        projector,
-        pairs,
-        count,
-        out,
-        schedule,
-        Card(data, f"{parent.licence}; the pairs keep their own terms", {}, command),
-    )
-    rows, folders = [], [out / f"round-{number}" for number in range(1, rounds + 1)]
-    for number, (previous, folder) in enumerate(zip([None, *folders], folders, strict=False), 1):
-        if not (folder / "round.json").exists():
-            _run_round(job, folder, previous)
-        record = json.loads(read_text(folder / "round.json"))
-        verdicts = [record["counts"].get(verdict, 0) for verdict in _VERDICTS]
-        rows.append([number, *verdicts, record["predicates"], record["score"], record["seconds"]])
-        log.info(
-            "Round %d kept %d of %d pairs; held-out span F1 %.1f.",
-            number,
-            verdicts[0],
-            count,
-            record["score"],
-        )
-    for name in FILES:
-        with staged(out / "model" / name) as scratch:
-            shutil.copyfile(folders[-1] / name, scratch)
-    note = "F1: spans, against held-out sentences of the same round. They are projected, not gold."
-    return Table(
-        "Bootstrapping", ["Round", *map(str.capitalize, _VERDICTS), "Predicates", "F1", "Seconds"], rows, note
-    )
+    _claim(out, identity | asdict(schedule) | asdict(settings))
+    with locked(shards := out / "pairs"):
+        return _run_rounds(_Job(work, items, count, shards, schedule, card), out, rounds)

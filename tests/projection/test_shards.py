@@ -104,6 +104,13 @@ def test_a_change_is_noticed_and_the_finished_shards_are_kept(source, tmp_path, 
     assert len(list(out.glob(".unfinished/shards/*"))) == 3 and not DONE
 
 
+def test_a_damaged_record_is_named(source, tmp_path):
+    interrupt(source, tmp_path / "out")
+    (tmp_path / "out/.unfinished/begun.json").write_text("{")
+    with pytest.raises(InputError, match=r"begun\.json: this record of a run is damaged"):
+        shout(source, tmp_path / "out")
+
+
 def test_an_input_that_changes_under_the_run_gives_no_output(source, tmp_path):
     with pytest.raises(InputError, match="changed while it was read"):
         shout(source, tmp_path / "out", during=lambda lines: source.write_text("other"))

@@ -14,6 +14,8 @@ import pytest
 
 import perenos
 from projection import cluster, shards
+from rst.parser.model import Parser
+from srl.labeller.shipped import SHIPPED
 
 SHARD_WORDS = 30
 SCRIPT = f"""
@@ -81,26 +83,72 @@ def test_shards_change_neither_roles_nor_numbers_nor_scores(cli, roles, tmp_path
     assert contents(tmp_path / "many") == contents(tmp_path / "one")
 
 
-@pytest.mark.parametrize("job", ["align", "trees"])
-def test_links_and_trees_resume_to_the_same_bytes(cli, sample, tiny, tmp_path, monkeypatch, job):
-    def run(out):
-        if job == "align":
-            files = "--out", out / "links", "--tokens", out / "words"
-            return cli("align", sample / "en.txt", sample / "ru.txt", *files, *tiny)
-        files = (f"--{flag}={sample / 'trees' / name}" for flag, name in (("source", "en"), ("target", "ru")))
-        return cli("project", *files, "--gold", sample / "trees/gold", "--out", out)
+@pytest.fixture
+def loaded_once(monkeypatch, encoder):
+    for module in ("perenos.jobs.label", "perenos.jobs.align_sentences", "projection.trees.projector"):
+        monkeypatch.setattr(f"{module}.Encoder", lambda *args, **kwargs: encoder)
+    load = Parser.load
+    monkeypatch.setattr(Parser, "load", lambda *args, **kwargs: load(*args, encoder=encoder))
 
+
+def command(job, sample, tiny, out):
+    """A job's words, and an option that would change its results."""
+    en, ru, trees = sample / "en.txt", sample / "ru.txt", sample / "trees"
+    project = "project", "--source", trees / "en", "--target", trees / "ru", "--gold", trees / "gold"
+    return {
+        "align": (
+            ["align", en, ru, "--out", out / "links", "--tokens", out / "words", *tiny],
+            "--confidence",
+        ),
+        "sentences": (["align", "--sentences", en, ru, "--out", out / "pairs.tsv"], "--source-lang=de"),
+        "label": (["srl", "label", en, "--lang", "en", "--out", out / "roles"], "--tokenized"),
+        "parse": (["rst", "parse", trees / "ru", "--out", out], "--inventory=rus.rrt"),
+        "trees": ([*project, "--out", out], "--mode=precise"),
+    }[job]
+
+
+@pytest.mark.parametrize("job", ["align", "sentences", "label", "parse", "trees"])
+def test_each_job_resumes_to_the_same_bytes(cli, sample, tiny, tmp_path, monkeypatch, loaded_once, job):
     def staged(path, staged=shards.staged):
         if path.name.startswith("0000002-"):
             raise OSError(28, "No space left on device")
         return staged(path)
 
-    run(tmp_path / "whole")
+    out = tmp_path / "out"
+    words, option = command(job, sample, tiny, out)
+    with monkeypatch.context() as patch:
+        patch.setattr(shards, "SHARD_WORDS", 10**6)
+        assert cli(*command(job, sample, tiny, tmp_path / "whole")[0]).returncode == 0
     with monkeypatch.context() as patch:
         patch.setattr(shards, "staged", staged)
-        assert "No space left" in run(tmp_path / "out").stderr
-    assert "has done 1 shards" in run(tmp_path / "out").stderr
-    assert contents(tmp_path / "out") == contents(tmp_path / "whole")
+        assert "No space left" in cli(*words).stderr
+    assert all(path.name.endswith(shards.UNFINISHED) for path in out.iterdir())
+    assert f"begun here with another {option[2:].partition('=')[0]};" in cli(*words, option).stderr
+    assert "has done 1 shard." in cli(*words).stderr
+    assert contents(out) == contents(tmp_path / "whole")
+
+
+def test_a_refused_pair_of_documents_leaves_nothing_in_the_way(cli, sample, tmp_path, loaded_once):
+    result = cli(
+        "align", "--sentences", sample / "en.txt", sample / "en.txt", "--out", tmp_path / "pairs.tsv"
+    )
+    assert "not a translation" in result.stderr and not any(tmp_path.iterdir())
+
+
+def test_outputs_that_have_no_place_are_refused(cli, sample, tiny, tmp_path, loaded_once):
+    (tmp_path / "file").touch()
+    for job in ("align", "sentences", "label", "parse"):
+        assert "a file stands where" in cli(*command(job, sample, tiny, tmp_path / "file/out")[0]).stderr
+    words, _ = command("align", sample, tiny, tmp_path)
+    assert "would overwrite the links" in cli(*words, "--tokens", tmp_path / "links").stderr
+
+
+def test_a_compressed_sentence_is_labelled_in_its_models_language(cli, tmp_path, loaded_once):
+    (tmp_path / "one.txt.gz").write_bytes(gzip.compress(b"Cats sleep.\n"))
+    result = cli(
+        "srl", "label", tmp_path / "one.txt.gz", "--model", SHIPPED / "en", "--out", tmp_path / "out"
+    )
+    assert result.stdout.endswith(": 1 sentence, 1 predicate, 1 argument\n")
 
 
 @pytest.mark.parametrize(("suffix", "library"), [(".gz", gzip), (".BZ2", bz2), (".xz", lzma)])

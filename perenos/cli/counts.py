@@ -1,0 +1,14 @@
+"""The line that ends a long run."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from perenos.cli.printing import one_line
+from perenos_core.errors import counted
+
+
+def print_counts(out: Path, counts: Mapping[str, int]) -> None:
+    """Each count is named in the plural, as in `skipped pairs`."""
+    parts = (counted(count, re.sub(r"s\b", "", name, count=1), name) for name, count in counts.items())
+    print(one_line(f"Wrote {out}: {', '.join(parts)}"))
