@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -12,6 +13,7 @@ from perenos_core.files import open_bytes, read_lines, suffix_of
 from perenos_core.languages import language_code
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_HEADER_ROWS = 5
 _FORMATTING = frozenset({"bpt", "ept", "it", "ph", "ut"})
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
@@ -47,22 +49,32 @@ def _header_columns(cells: list[str], source_lang: str, lang: str) -> list[int] 
     return columns if len(set(columns)) == 2 else None
 
 
+def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    return ((number, line.split("\t")) for number, line in enumerate(read_lines(path), 1) if line.strip())
+
+
+def _header(path: Path, source_lang: str, lang: str) -> tuple[list[int], int] | None:
+    """The two sides' columns and the number of all, if the file has a header."""
+    for place, (number, cells) in enumerate(islice(_rows(path), _HEADER_ROWS)):
+        if columns := _header_columns(cells, source_lang, lang):
+            if place:
+                remedy = (
+                    f"delete the rows above it, or if it is a pair head the file {source_lang} and {lang}"
+                )
+                raise InputError(f"this looks like the header; {remedy}", path, number)
+            return columns, len(cells)
+    return None
+
+
 def _read_tsv(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, str]]:
-    columns, width = None, 2
-    all_quoted = all(
-        _QUOTED.fullmatch(cell) for line in read_lines(path) for cell in line.split("\t") if cell
-    )
-    for number, line in enumerate(read_lines(path), 1):
-        if not line.strip():
-            continue
-        cells = line.split("\t")
-        if columns is None and (columns := _header_columns(cells, source_lang, lang)):
-            width = len(cells)
-            continue
-        columns = columns or [0, 1]
+    header = _header(path, source_lang, lang)
+    columns, width = header or ([0, 1], 2)
+    all_quoted = all(_QUOTED.fullmatch(cell) for _, cells in _rows(path) for cell in cells if cell)
+    for number, cells in islice(_rows(path), 1 if header else 0, None):
         if len(cells) <= max(columns) or any(cell.strip() for cell in cells[width:]):
             found = "no tab" if len(cells) == 1 else f"{len(cells)} columns"
             remedy = f"give two columns, or head them {source_lang} and {lang}, or name the target's file"
+            line = "\t".join(cells)
             raise InputError(f"{found} in {line[:40]!r}; {remedy}", path, number)
         yield _unquote(cells[columns[0]], all_quoted), _unquote(cells[columns[1]], all_quoted)
 

@@ -39,7 +39,12 @@ def test_a_written_cell_reads_back_and_is_no_formula(tmp_path_factory, text):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("a\tб\nno tab here\n", ":2: no tab"), ("a\tб\tc\n", ":1: 3 columns")]
+    ("text", "cause"),
+    [
+        ("a\tб\nno tab here\n", ":2: no tab"),
+        ("Title\t\n\nru\ten\nб\ta\n", ":3: this looks like the header"),
+        ("a\tб\tc\n", ":1: 3 columns"),
+    ],
 )
 def test_a_ragged_tsv_is_refused_by_line(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
