@@ -1,28 +1,44 @@
 """What earlier code stored opens whole today. `stored/README.md` says where each file came from."""
 
+import gzip
 import json
+import re
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from torch import nn
 
 import perenos
+from perenos.layered import json_file
+from perenos_core import model_files
 from perenos_core.model_files import FILES, ModelFile
+from projection import outputs, shards
 from projection.align import aligners
 from projection.bootstrap import rounds
 from projection.trees import network
+from rst.formats import json_trees
+from rst.formats.rs3_xml import Extras
+from rst.parser import model as parser
+from rst.relations import ensemble
+from rst.segmenter import model as segmenter
+from srl import calibration
 from srl.calibration import Calibration
+from srl.framebank import classifier
 from srl.labeller.model import KIND, Labeller
 from srl.roles import SourceRole
 
-ENCODER = SimpleNamespace(checkpoint=SimpleNamespace(name="tiny", digest="0" * 64), device="cpu")
+ENCODER = object.__new__(perenos.Encoder)  # A model asks only who its encoder is, until it is run.
+ENCODER.checkpoint, ENCODER.device = SimpleNamespace(name="tiny", digest="0" * 64, width=4), "cpu"
 SETTINGS = perenos.Settings(relabel=False, syntax="none")
 
 
 @pytest.fixture(autouse=True)
 def stored(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(Path(__file__).parent / "stored", tmp_path / "stored"))
+    for path in Path("model-1").glob("*/*.gz"):
+        path.with_suffix("").write_bytes(gzip.decompress(path.read_bytes()))
 
 
 def loaded(path):
@@ -57,10 +73,10 @@ def test_both_layers():
 
 
 def test_a_calibration():
-    calibration = Calibration.load(Path("calibration-1.json"))
+    curves = Calibration.load(Path("calibration-1.json"))
     argument = perenos.Argument("A1", 0, confidence=0.5, origin="projected")
-    assert calibration.chance(perenos.Predicate(1, "sell.01"), argument) == 0.679
-    calibration.save(Path("again.json"))
+    assert curves.chance(perenos.Predicate(1, "sell.01"), argument) == 0.679
+    curves.save(Path("again.json"))
     assert holds(loaded("again.json")["curves"], loaded("calibration-1.json")["curves"])
 
 
@@ -68,15 +84,52 @@ def projector(folder):
     return network.load_network(perenos.Settings(target_model=folder), ENCODER.checkpoint, "natasha")
 
 
-@pytest.mark.parametrize(
-    ("name", "kind", "load"),
-    [
-        ("aligner", aligners.KIND, lambda folder: aligners.LearnedAligner.load(folder, ENCODER).scorer),
-        ("labeller", KIND, lambda folder: Labeller.load(folder, ENCODER).network),
-        ("projector", network.KIND, projector),
-    ],
-)
-def test_a_model_keeps_every_weight_and_its_card(name, kind, load):
+def segmenter_parts(folder):
+    found = perenos.Segmenter.load(folder, "cpu")
+    vectors = {} if found.source is ENCODER else {"vectors": found.source}
+    return nn.ModuleDict({"network": found.network, **vectors})
+
+
+def framebank(folder):
+    return classifier.Classifier.load(
+        folder, ModelFile.read(folder, classifier.KIND), ENCODER.checkpoint
+    ).network
+
+
+MODELS = [
+    ("aligner", aligners.KIND, lambda folder: aligners.LearnedAligner.load(folder, ENCODER).scorer),
+    ("labeller", KIND, lambda folder: Labeller.load(folder, ENCODER).network),
+    ("projector", network.KIND, projector),
+    ("parser", parser.KIND, lambda folder: perenos.Parser.load(model=folder, encoder=ENCODER).network),
+    ("segmenter", segmenter.KIND, segmenter_parts),
+    ("segmenter-vectors", segmenter.KIND, segmenter_parts),
+    ("relations", ensemble.KIND, lambda folder: perenos.RelationClassifier.load(folder, ENCODER).model),
+    ("framebank", classifier.KIND, framebank),
+    ("framebank-paper", classifier.KIND, framebank),
+]
+
+
+def test_each_format_s_present_version_and_each_kind_of_model_has_a_file():
+    versions = {
+        "trees-{}.json": json_trees.VERSION,
+        "comment-{}.rs4": Extras().version,
+        "layered-{}.json": json_file.VERSION,
+        "calibration-{}.json": calibration.VERSION,
+        "model-{}": model_files.FORMAT_VERSION,
+        "bootstrap-{}": rounds.FORMAT_VERSION,
+        "run-{}": outputs.RUN_FORMAT_VERSION,
+        "unfinished-{}": shards.FORMAT_VERSION,
+    }
+    assert [name for name, version in versions.items() if not Path(name.format(version)).exists()] == []
+    root = Path(__file__).parent.parent
+    sources = (path for package in ("projection", "rst", "srl") for path in (root / package).rglob("*.py"))
+    kinds = {kind for path in sources for kind in re.findall(r'(?m)^KIND = "(.+)"', path.read_text("utf-8"))}
+    assert kinds == {kind for _, kind, _ in MODELS}
+
+
+@pytest.mark.parametrize(("name", "kind", "load"), MODELS)
+def test_a_model_keeps_every_weight_and_its_card(name, kind, load, monkeypatch):
+    monkeypatch.setattr(segmenter, "Encoder", lambda name, device: ENCODER)
     folder, again = Path("model-1", name), Path("again")
     ModelFile.read(folder, kind).save(again, load(folder))
     assert (again / FILES[0]).read_bytes() == (folder / FILES[0]).read_bytes()
