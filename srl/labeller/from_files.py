@@ -9,24 +9,28 @@ from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite
 from perenos_core.languages import language_code
 from perenos_core.model_files import FILES, Card, ModelFile, check_writable
+from perenos_core.progress import log
 from perenos_core.training import Schedule
 from srl.formats import lacks_words, read_roles
+from srl.labeller.lexicon import Lexicon
 from srl.labeller.model import KIND, Labeller
 from srl.labeller.network import default_layers
 from srl.labeller.shipped import SHIPPED, shipped_languages
-from srl.labeller.training import examples_of, inherited_lexicon, train_labeller
+from srl.labeller.training import examples_of, train_labeller
 from srl.roles import Labelled
 
+_FEW_SENTENCES = 100
 _FROM_SCRATCH = Schedule(epochs=15, learning_rate=2e-3, weight_decay=0.05)
 _FINE_TUNING = Schedule(epochs=10, learning_rate=7e-4, patience=6)
-_FEW_SENTENCES = 100
+_TOUCHING_UP = replace(_FINE_TUNING, learning_rate=3e-4)
+"""A few corrections are learnt at this rate too, and less is forgotten. A new role needs the higher one."""
 
 
 def train_from_files(
     files: Sequence[str | Path],
     out: str | Path,
     *,
-    lang: str,
+    lang: str | None = None,
     dev: str | Path | None = None,
     start: str | Path | None = None,
     partial: bool = False,
@@ -36,42 +40,33 @@ def train_from_files(
     encoder: Encoder | None = None,
     command: str = "perenos.train_labeller",
 ) -> Card:
-    """Train, and write the model to `out`. `start` is `en`, `ru`, or a labeller's folder to go on from."""
+    """Train, and write the model to `out`.
+
+    `start` is `en`, `ru`, or a labeller's folder to go on from. `lang` is that labeller's unless it is given.
+    """
 
     def read(path: str | Path) -> list[Labelled]:
         return list(read_roles(path, words=words if lacks_words(path) else None))
 
-    train, out = [each for path in files for each in read(path)], Path(out)
-    if not any(predicate.arguments for each in train for predicate in each.predicates):
+    sentences, out = [each for path in files for each in read(path)], Path(out)
+    if not _roles(sentences):
         raise InputError("no arguments to learn from; give a file with roles", files[0] if files else None)
-    if dev is not None:
-        held_out, scored = read(dev), Path(dev).name
-    elif len(train) < _FEW_SENTENCES:  # A handful of corrections has none to spare.
-        held_out, scored = train, "The training sentences themselves"
-    else:
-        train, held_out, scored = (
-            [each for n, each in enumerate(train) if n % 10],
-            train[::10],
-            "A held-out tenth",
-        )
-    encoder, data, licence, parent = (
-        encoder or Encoder(),
-        [Path(path).name for path in files],
-        "As the training data",
-        None,
-    )
+    train, held_out, scored = (sentences, read(dev), Path(dev).name) if dev else _hold_out(sentences)
+    encoder = encoder or Encoder()
+    parent, data, licence = None, [Path(path).name for path in files], "As the training data"
     if start is not None:
-        folder = SHIPPED / start if start in shipped_languages() else Path(start)
+        folder = _folder(start)
         refuse_overwrite([out / name for name in FILES], [folder / name for name in FILES])
         parent, inherited = Labeller.load(folder, encoder), ModelFile.read(folder, KIND).card
         data, licence = [*inherited.data, *data], f"{inherited.licence}, and as the training data"
+    lexicon = _lexicon(parent, lang, sentences)
     check_writable(out)
     layers = parent.layers if parent else default_layers(encoder.checkpoint.n_layers)
-    schedule = _FINE_TUNING if parent else _FROM_SCRATCH
+    schedule = _schedule(parent, lexicon.lang, sentences)
     labeller, scores = train_labeller(
         examples_of(train, encoder, layers, complete=not partial),
         examples_of(held_out, encoder, layers),
-        inherited_lexicon(parent, language_code(lang)),
+        lexicon,
         encoder,
         replace(schedule, epochs=epochs or schedule.epochs, seed=seed),
         start=parent,
@@ -79,3 +74,39 @@ def train_from_files(
     card = Card(data, licence, {f"{scored}, span F1, predicates given": round(max(scores), 1)}, command)
     labeller.save(out, encoder.checkpoint, card)
     return card
+
+
+def _roles(sentences: Sequence[Labelled]) -> set[str]:
+    predicates = (predicate for labelled in sentences for predicate in labelled.predicates)
+    return {argument.role for predicate in predicates for argument in predicate.arguments}
+
+
+def _hold_out(sentences: list[Labelled]) -> tuple[list[Labelled], list[Labelled], str]:
+    """What to train on, what to stop on, and the name of the latter."""
+    if len(sentences) < _FEW_SENTENCES:  # A handful of corrections has none to spare.
+        return sentences, sentences, "The training sentences themselves"
+    return [each for number, each in enumerate(sentences) if number % 10], sentences[::10], "A held-out tenth"
+
+
+def _folder(start: str | Path) -> Path:
+    name = str(start).lower()
+    return SHIPPED / name if isinstance(start, str) and name in shipped_languages() else Path(start)
+
+
+def _lexicon(parent: Labeller | None, lang: str | None, sentences: Sequence[Labelled]) -> Lexicon:
+    if parent:
+        return parent.lexicon.handed_on(language_code(lang or parent.lexicon.lang))
+    if lang is None:
+        raise InputError("the text's language is not given; name it with --lang, such as --lang ru")
+    return Lexicon(language_code(lang))
+
+
+def _schedule(parent: Labeller | None, lang: str, sentences: Sequence[Labelled]) -> Schedule:
+    is_few = len(sentences) < _FEW_SENTENCES
+    if parent is None:
+        if is_few:
+            start = lang if lang in shipped_languages() else "en"
+            log.warning("So few sentences teach a new labeller little. To fine-tune, add --start %s.", start)
+        return _FROM_SCRATCH
+    is_familiar = lang == parent.lexicon.lang and _roles(sentences) <= set(parent.network.config.roles)
+    return _TOUCHING_UP if is_few and is_familiar else _FINE_TUNING

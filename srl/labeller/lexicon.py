@@ -27,7 +27,10 @@ def lemma(form: str, lang: str) -> str:
 def stem(form: str, lang: str) -> str:
     """The same for all regular forms of a word: "hope", "hoping"; "stop", "stopped"; "try", "tries"."""
     key = lemma(form, lang)
-    return re.sub(r"(.)\1$", r"\1", re.sub("y$", "i", key.rstrip("e"))) or key if lang == "en" else key
+    if lang != "en":
+        return key
+    bare = re.sub("y$", "i", key.rstrip("e"))
+    return re.sub(r"(.)\1$", r"\1", bare) or key
 
 
 def words_of(roleset: str) -> list[str]:
@@ -54,15 +57,26 @@ class Lexicon:
         counts = dict(self.senses.get(stem(form, self.lang), {}))
         if counts and self.lang == "en":  # An irregular form borrows from its base: "took" from "take".
             base = stem(words_of(max(counts, key=counts.__getitem__))[0], "en")
-            for roleset, count in self.senses.get(base, {}).items() if base != stem(form, "en") else ():
-                counts[roleset] = counts.get(roleset, 0) + count
+            if base != stem(form, "en"):
+                for roleset, count in self.senses.get(base, {}).items():
+                    counts[roleset] = counts.get(roleset, 0) + count
         return dict(sorted(counts.items(), key=lambda item: -item[1])[:MAX_CANDIDATES])
 
     def choices(self, form: str) -> dict[str, float]:
         """The rolesets to pick from. There is always one."""
-        counts = self.candidates(form)
-        common = {roleset: count for roleset, count in counts.items() if count >= self.min_count}
-        return common or counts or {self.fallback(form): 0.0}
+        return self._common(self.candidates(form)) or {self.fallback(form): 0.0}
+
+    def _common(self, counts: dict[str, float]) -> dict[str, float]:
+        return {roleset: count for roleset, count in counts.items() if count >= self.min_count} or counts
+
+    def handed_on(self, lang: str) -> "Lexicon":
+        """What a labeller that goes on from this one knows at first.
+
+        Another language's words are of no use to it. The noise is left behind and so is `min_count`, since a
+        roleset that the user gives even once is meant.
+        """
+        senses = self.senses if lang == self.lang else {}
+        return Lexicon(lang, {key: self._common(counts) for key, counts in senses.items()}, self.functions)
 
     def functions_of(self, roleset: str) -> str:
         """A light verb has no numbered roles. An unknown roleset most likely has an agent and a patient."""

@@ -47,7 +47,7 @@ def score_labeller(labeller: Labeller, examples: Sequence[Example], *, given: bo
 
 
 class LabellerSteps:
-    """Each epoch takes every complete sentence, and at most half as many partial ones, drawn afresh."""
+    """Each epoch takes every complete sentence, and draws half as many partial ones, or 2,000 if more."""
 
     def __init__(self, labeller: Labeller, train: Sequence[Example], dev: Sequence[Example]) -> None:
         self._labeller, self._train, self._dev = labeller, train, dev
@@ -61,6 +61,9 @@ class LabellerSteps:
             digest.update(
                 repr((example.encoded.words, example.labelled.predicates, example.complete)).encode()
             )
+        # Two encoders of one width give networks that start alike, and only their vectors tell them apart.
+        for vectors in self._train[0].encoded.states.values():
+            digest.update(vectors.cpu().numpy().tobytes())
         return digest.hexdigest()
 
     def batches(self, rng: random.Random) -> list[list[Example]]:
@@ -81,12 +84,13 @@ class LabellerSteps:
         context = self._labeller.read([example.encoded for example in batch])
         total = self._detection_loss(model, context, batch) + 0.3 * self._syntax_loss(model, context, batch)
         marked = [
-            (Site(row, each.word), each) for row, e in enumerate(batch) for each in e.labelled.predicates
+            (Site(row, predicate.word), predicate)
+            for row, example in enumerate(batch)
+            for predicate in example.labelled.predicates
         ]
         if marked:
-            total = (
-                total + self._argument_loss(model, context, marked) + self._sense_loss(context, batch, marked)
-            )
+            total = total + self._argument_loss(model, context, marked)
+            total = total + self._sense_loss(context, batch, marked)
         return total / _BATCH_WORDS
 
     def _detection_loss(self, model: Network, context: Context, batch: list[Example]) -> Tensor:
@@ -102,24 +106,18 @@ class LabellerSteps:
 
     def _syntax_loss(self, model: Network, context: Context, batch: list[Example]) -> Tensor:
         """Learning trees and tags on the side teaches the network where phrases end."""
-        known = [
-            (
-                row,
-                index,
-                index if word.head == ROOT else word.head,
-                *(self._syntax_labels[name] for name in names),
-            )
-            for row, example in enumerate(batch)
-            if example.labelled.sentence.is_parsed
-            for index, word in enumerate(example.labelled.sentence.words)
-            for names in [(word.upos, word.relation)]
-        ]
+        labels, known = self._syntax_labels, []
+        for row, example in enumerate(batch):
+            sentence = example.labelled.sentence
+            for index, word in enumerate(sentence.words if sentence.is_parsed else ()):
+                head = index if word.head == ROOT else word.head
+                known.append((row, index, head, labels[word.upos], labels[word.relation]))
         if not known:
             return context.arcs.new_zeros(())
         rows, words, heads, tags, relations = self._labeller.tensor(known).T
         scores = model.syntax_labels(context.words[rows, words, : model.config.width]).log_softmax(-1)
-        labels = scores.gather(1, torch.stack([tags, relations], 1)).sum() / 2
-        loss: Tensor = -2 * context.arcs[rows, words, heads].sum() - labels
+        named = scores.gather(1, torch.stack([tags, relations], 1)).sum() / 2
+        loss: Tensor = -2 * context.arcs[rows, words, heads].sum() - named
         return loss
 
     def _sense_loss(

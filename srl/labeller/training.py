@@ -2,7 +2,7 @@
 
 import copy
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import torch
@@ -53,10 +53,14 @@ def examples_of(
     usable = [_taggable(each, dropped) for each in sentences if 0 < len(each.sentence.words) <= MAX_WORDS]
     dropped[f"sentences that are empty or over {MAX_WORDS:,} words"] = len(sentences) - len(usable)
     for what, count in (+dropped).items():
-        log.info("Left out of training: %d %s.", count, what)
+        log.info("Left out of training, %s: %d.", what, count)
     words = [each.sentence.forms for each in usable]
     encoded = map(Encoded, words, cached_states(encoder, words, layers))
     return [Example(labelled, vectors, complete) for labelled, vectors in zip(usable, encoded, strict=True)]
+
+
+def _extended(old: Sequence[str], names: Iterable[str]) -> list[str]:
+    return [*old, *sorted(set(names) - set(old))]
 
 
 def _config(base: NetworkConfig, examples: Sequence[Example], lexicon: Lexicon) -> NetworkConfig:
@@ -66,17 +70,16 @@ def _config(base: NetworkConfig, examples: Sequence[Example], lexicon: Lexicon) 
     if not roles:
         raise InputError("the training sentences have no arguments; give a file with roles")
     words = (word for example in examples for word in example.labelled.sentence.words)
-    new = {
-        "roles": {role for role, count in roles.items() if count >= _RARE * roles.total()},
-        "rolesets": {predicate.roleset for predicate in predicates},
-        "functions": {name for functions in lexicon.functions.values() for name in function_names(functions)},
-        "syntax_labels": {label for word in words for label in (word.upos, word.relation)},
-    }
-    lists = {
-        field: [*getattr(base, field), *sorted(names - set(getattr(base, field)))]
-        for field, names in new.items()
-    }
-    return replace(base, **lists)  # type: ignore[arg-type]
+    functions = (name for tags in lexicon.functions.values() for name in function_names(tags))
+    return replace(
+        base,
+        roles=_extended(
+            base.roles, (role for role, count in roles.items() if count >= _RARE * roles.total())
+        ),
+        rolesets=_extended(base.rolesets, (predicate.roleset for predicate in predicates)),
+        functions=_extended(base.functions, functions),
+        syntax_labels=_extended(base.syntax_labels, (name for w in words for name in (w.upos, w.relation))),
+    )
 
 
 def _inherit(network: Network, parent: Network) -> None:
@@ -84,15 +87,6 @@ def _inherit(network: Network, parent: Network) -> None:
     weights = network.state_dict()
     for name, weight in parent.state_dict().items():
         weights[name][tuple(slice(size) for size in weight.shape)] = weight
-
-
-def inherited_lexicon(parent: Labeller | None, lang: str) -> Lexicon:
-    """What a new labeller knows at first. Another language's words are of no use to it; its rolesets are."""
-    if parent is None:
-        return Lexicon(lang)
-    return Lexicon(
-        lang, parent.lexicon.senses if parent.lexicon.lang == lang else {}, parent.lexicon.functions
-    )
 
 
 def train_labeller(

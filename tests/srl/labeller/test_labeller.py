@@ -6,6 +6,7 @@ import pytest
 
 import perenos
 from perenos_core.errors import InputError
+from srl.labeller.lexicon import Lexicon
 from srl.labeller.shipped import load_labeller
 
 
@@ -65,7 +66,9 @@ def test_mistaken_calls_are_named(english, sample, tmp_path):
 
 def test_fine_tuning_learns_a_new_role_and_keeps_the_old_ones(encoder, sample, tmp_path, own_home):
     text = (sample / "en.conllup").read_text().replace("AM-TMP", "AM-WHEN")
-    (tmp_path / "own.conllup").write_text(text)
+    with_times = [block for block in text.split("\n\n") if "AM-WHEN" in block]
+    assert with_times[0].startswith("# global.columns")
+    (tmp_path / "own.conllup").write_text("\n\n".join(with_times[:5]) + "\n")
     card = perenos.train_labeller(
         [tmp_path / "own.conllup"], tmp_path / "m", lang="en", start="en", encoder=encoder
     )
@@ -75,6 +78,30 @@ def test_fine_tuning_learns_a_new_role_and_keeps_the_old_ones(encoder, sample, t
     )
     assert (found.roleset, [each.role for each in found.arguments]) == ("break.01", ["A0", "A1", "AM-WHEN"])
     assert card.data[-1] == "own.conllup"
+
+
+def test_going_on_from_a_lexicon_keeps_its_choices_and_trusts_a_single_correction():
+    noisy = Lexicon("xx", {"walk": {"go.01": 5, "eat.01": 1}, "nap": {"sleep.01": 1}}, min_count=2)
+    lexicon = noisy.handed_on("xx")
+    assert all(lexicon.choices(form) == noisy.choices(form) for form in ("walk", "nap"))
+    lexicon.count("walk", "walk.01", 1)
+    assert list(lexicon.choices("walk")) == ["go.01", "walk.01"]
+    assert not noisy.handed_on("yy").senses
+
+
+def test_a_few_corrections_change_little_else(encoder, sample, tmp_path, own_home):
+    sentences = list(perenos.read_roles(sample / "ru.gold.conllup"))
+    perenos.write_roles(tmp_path / "own.conllup", sentences[:2])
+    perenos.train_labeller([tmp_path / "own.conllup"], tmp_path / "m", start="RU", encoder=encoder, epochs=2)
+    shipped, tuned = (load_labeller("ru", encoder, folder) for folder in (None, tmp_path / "m"))
+    assert tuned.lexicon.lang == "ru"
+    encoded, scorer = (
+        encoder([each.sentence.forms for each in sentences], tuned.layers),
+        perenos.RoleScorer(False),
+    )
+    for each, before, after in zip(sentences, shipped.label(encoded), tuned.label(encoded), strict=True):
+        scorer.add(perenos.Labelled(each.sentence, before), perenos.Labelled(each.sentence, after))
+    assert scorer.joined_spans.f1 > 90
 
 
 def test_training_from_scratch_on_heads_alone(cli, tiny_encoders, tmp_path, own_home):
