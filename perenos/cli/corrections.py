@@ -1,20 +1,23 @@
 """`perenos corrections export` and `import`."""
 
 import sys
-from collections.abc import Mapping
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from perenos.cli.app import corrections_app
+from perenos.cli.printing import one_line
+from perenos_core.errors import counted
 
 _Corpus = Annotated[Path, typer.Argument(help="A role file, or a file or folder of trees.")]
 _Out = Annotated[Path, typer.Option(help="A new or empty folder to write to.")]
 
 
-def _tell(out: Path, counts: Mapping[str, int]) -> None:
-    print(f"Wrote {out}:", ", ".join(f"{name} {count:,}" for name, count in counts.items()))
+def _size(counts: Counter[str]) -> str:
+    unit = "document" if counts["documents"] else "sentence"
+    return counted(counts[f"{unit}s"], unit)
 
 
 @corrections_app.command("export")
@@ -28,7 +31,8 @@ def export(
     """Write the least confident sentences for INCEpTION, or documents for rstWeb."""
     from perenos.jobs.corrections import export_for_correction
 
-    _tell(out, export_for_correction(corpus, out, count=count).counts)
+    counts = export_for_correction(corpus, out, count=count).counts
+    print(f"Wrote {out}: {_size(counts)} to correct. {out / 'queue.csv'} lists them.")
 
 
 @corrections_app.command("import")
@@ -42,5 +46,7 @@ def import_(
 
     result = import_corrections(corpus, corrections, out)
     for note in result.notes:
-        print(note, file=sys.stderr)
-    _tell(out, result.counts)
+        print(one_line(note), file=sys.stderr)
+    counts = result.counts
+    print(f"Wrote {out}: of {_size(counts)}, checked {counts['checked']:,}, changed {counts['changed']:,}.")
+    print(f"Fine-tune on {out / ('corrected' if counts['documents'] else 'corrected.conllup')}.")

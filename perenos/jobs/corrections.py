@@ -10,6 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from perenos.jobs.folders import require_folder
+from perenos_core.display import Displayed
 from perenos_core.errors import InputError
 from perenos_core.files import suffix_of
 from perenos_core.sentence import MAX_WORDS
@@ -31,7 +33,7 @@ _Item = TypeVar("_Item")
 
 
 @dataclass(slots=True)
-class Corrections:
+class Corrections(Displayed):
     """What was counted, and a line for each thing that was mended or left out."""
 
     counts: Counter[str] = field(default_factory=Counter)
@@ -72,7 +74,8 @@ def _holds_trees(corpus: Path) -> bool:
 @contextmanager
 def _new_folder(out: Path) -> Iterator[Path]:
     """A scratch folder, whose files move to `out` if all goes well. Files there may be someone's work."""
-    if out.exists() and (not out.is_dir() or any(not path.name.startswith(".") for path in out.iterdir())):
+    require_folder(out)
+    if out.exists() and any(not path.name.startswith(".") for path in out.iterdir()):
         raise InputError(
             "this is not a new or empty folder, and may hold corrections; choose another --out", out
         )
@@ -221,6 +224,6 @@ def _import_trees(corpus: Path, files: Sequence[Path], folder: Path) -> Correcti
             if len(new.roots) > len(old.roots):
                 notes.append(f"it has {len(new.roots)} unconnected parts, and had {len(old.roots)}")
             if extras := len(old.secondary_edges) + len(old.signals):
-                notes.append(f"the original's {extras:,} secondary edges and signals are left out")
+                notes.append(f"the original's secondary edges and signals, {extras:,} in all, are left out")
             result.notes += [f"{file}: {note}" for note in notes]
     return result

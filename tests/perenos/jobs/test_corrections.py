@@ -70,7 +70,7 @@ def queue(folder):
 
 def test_the_least_confident_sentences_go_first_and_come_back_as_they_were(cli, corpus, tmp_path):
     review, fixed = tmp_path / "review", tmp_path / "fixed"
-    assert "sentences 3" in cli("corrections", "export", corpus, "--out", review).stdout
+    assert "3 sentences to correct" in cli("corrections", "export", corpus, "--out", review).stdout
     assert queue(review) == [["001.tsv", "s3", "0.2"], ["001.tsv", "s1", "0.8"], ["001.tsv", "s4", ""]]
     assert "checked 3, changed 0" in cli("corrections", "import", corpus, review, "--out", fixed).stdout
     merged = (fixed / "merged.conllup").read_text("utf-8")
@@ -109,7 +109,7 @@ def test_any_roles_survive_the_format(tmp_path_factory, written):
 @pytest.mark.parametrize("saved", [EDITED, "\ufeff" + EDITED.replace("\t\n", "\r\n") + "\r\n"])
 def test_edits_change_only_what_was_edited(take, corpus, tmp_path, saved):
     result = take(saved)
-    assert "sentences 4, checked 1, changed 1" in result.stdout and "SemArg 'старую'" in result.stderr
+    assert "of 4 sentences, checked 1, changed 1" in result.stdout and "SemArg 'старую'" in result.stderr
     before, after = (list(perenos.read_roles(path)) for path in (corpus, tmp_path / "fixed/merged.conllup"))
     assert list(perenos.read_roles(tmp_path / "fixed/corrected.conllup")) == [after[2]]
     old, new = before.pop(2), after.pop(2)
