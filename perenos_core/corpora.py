@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import tarfile
-import tempfile
 import tomllib
 import zlib
 from dataclasses import dataclass
@@ -93,19 +92,26 @@ def fetch(name: str) -> Path:
 
 def _install(entry: Corpus) -> None:
     source = _source(entry)
-    with tempfile.TemporaryDirectory(prefix=f".{entry.name}-", dir=entry.folder.parent) as scratch:
-        root = Path(scratch, "root")
-        archive = source if isinstance(source, Path) else _download(entry, source, Path(scratch, "archive"))
-        try:
-            found = content_digest(entry, root, unpack(entry, archive, root))
-        except (tarfile.TarError, EOFError, zlib.error, ElementTree.ParseError) as error:
-            raise ResourceError(f"{source} is damaged ({error}); {_remedy(entry)}") from error
-        if found != entry.digest:
-            raise ResourceError(
-                f"{source}: the digest of {entry.name} is {found[:12]}, not {entry.digest[:12]}; "
-                f"{_remedy(entry)}"
-            )
-        root.rename(entry.folder)
+    scratch = entry.folder.with_name(f".{entry.name}.part")
+    scratch.mkdir(exist_ok=True)
+    shutil.rmtree(scratch / "root", ignore_errors=True)  # A run that was killed may have left it.
+    try:
+        archive = source if isinstance(source, Path) else _download(entry, source, scratch / "archive")
+        _unpack_checked(entry, archive, scratch / "root", source)
+        (scratch / "root").rename(entry.folder)
+    finally:
+        shutil.rmtree(scratch)
+
+
+def _unpack_checked(entry: Corpus, archive: Path, root: Path, source: str | Path) -> None:
+    try:
+        found = content_digest(entry, root, unpack(entry, archive, root))
+    except (tarfile.TarError, EOFError, zlib.error, ElementTree.ParseError) as error:
+        raise ResourceError(f"{source} is damaged ({error}); {_remedy(entry)}") from error
+    if found != entry.digest:
+        raise ResourceError(
+            f"{source}: the digest of {entry.name} is {found[:12]}, not {entry.digest[:12]}; {_remedy(entry)}"
+        )
 
 
 def _remedy(entry: Corpus) -> str:

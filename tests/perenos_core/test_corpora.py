@@ -119,6 +119,13 @@ def test_racing_processes_get_one_whole_copy(archive, tmp_path):
     assert [path for path in root.parent.iterdir() if path.is_dir()] == [root]
 
 
+def test_what_a_killed_run_left_is_cleared_away(archive, tmp_path):
+    (left := tmp_path / "home/corpora/.toy.part/root").mkdir(parents=True)
+    (left / "stale.tsv").touch()
+    assert contents(fetch("toy")) == set(FILES)
+    assert not left.parent.exists()
+
+
 def test_a_mirror_by_url(server, caplog):
     assert contents(fetch("toy")) == set(FILES)
     assert server in caplog.text
