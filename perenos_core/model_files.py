@@ -10,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import distributed, nn
 
+from perenos_core.display import Displayed
 from perenos_core.errors import ResourceError
 from perenos_core.files import digest, read_text, staged, write_whole
 from perenos_core.processes import n_processes, rank
@@ -35,7 +36,7 @@ def check_writable(folder: Path) -> None:
 
 
 @dataclass(frozen=True)
-class Card:
+class Card(Displayed):
     """Where a model came from, and how good it is."""
 
     data: list[str]

@@ -71,6 +71,9 @@ class _Run:
     team: Alone
     scores: list[float] = field(default_factory=list)
 
+    def epochs_since_best(self) -> int:
+        return len(self.scores) - 1 - self.scores.index(max(self.scores)) if self.scores else -1
+
     def _modules(self) -> nn.Module:
         return nn.ModuleDict({"model": self.model, "average": self.average, "best": self.best})
 
@@ -114,6 +117,11 @@ def _groups(model: nn.Module) -> list[dict[str, Any]]:
     ]
 
 
+def _share_of_peak(done: float) -> float:
+    """The learning rate rises over the first 3% of the steps, holds, and falls over about the last 60%."""
+    return min(done / 0.03, 1.0, 0.03 + (1 - done) / 0.6)
+
+
 def _train_epoch(run: _Run, steps: Steps[Any, Batch], schedule: Schedule) -> float:
     epoch = len(run.scores)
     # Seeding each epoch afresh is what lets a resumed run equal an unbroken one.
@@ -125,15 +133,15 @@ def _train_epoch(run: _Run, steps: Steps[Any, Batch], schedule: Schedule) -> flo
         batches = [batches[number % len(batches)] for number in numbers]
         torch.manual_seed((schedule.seed * 10_000 + epoch) * n_processes() + rank())
     parameters, averages = list(run.model.parameters()), list(run.average.parameters())
+    # The average reaches back over a 25th of the run, and less far while that has hardly begun.
     horizon, total = max(1.0, len(batches) * schedule.epochs / 25), 0.0
     run.model.train()
     with task(f"Epoch {epoch + 1}", len(batches)) as advance:
         for number, batch in enumerate(batches):
             step = epoch * len(batches) + number + 1
-            done = step / (len(batches) * schedule.epochs)
+            share = _share_of_peak(step / (len(batches) * schedule.epochs))
             for group in run.optimizer.param_groups:
-                peak = schedule.learning_rate * group["factor"]
-                group["lr"] = peak * min(done / 0.03, 1.0, 0.03 + (1 - done) / 0.6)
+                group["lr"] = schedule.learning_rate * group["factor"] * share
             loss = run.team.loss(partial(steps.loss, run.model, batch))
             run.optimizer.zero_grad()
             torch.autograd.backward(loss)
@@ -160,9 +168,7 @@ def fit(model: Model, steps: Steps[Model, Batch], schedule: Schedule) -> list[fl
     if path.exists():
         run.load(path)
         log.info("Resuming after epoch %d.", len(run.scores))
-    while len(run.scores) < schedule.epochs:
-        if run.scores and len(run.scores) - 1 - run.scores.index(max(run.scores)) >= schedule.patience:
-            break
+    while len(run.scores) < schedule.epochs and run.epochs_since_best() < schedule.patience:
         started = time.monotonic()
         loss = _train_epoch(run, steps, schedule)
         with torch.no_grad():
@@ -178,5 +184,5 @@ def fit(model: Model, steps: Steps[Model, Batch], schedule: Schedule) -> list[fl
     model.eval()
     team.wait()
     if rank() == 0:
-        path.unlink()
+        path.unlink(missing_ok=True)
     return run.scores

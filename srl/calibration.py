@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -37,9 +37,12 @@ class Curve:
     roles: dict[str, float]
     examples: int
 
+    def is_sane(self) -> bool:
+        return all(abs(number) < 1e6 for number in (self.slope, self.intercept, *self.roles.values()))
+
     def chance(self, role: str, confidence: float) -> float:
         score = self.intercept + self.slope * log_odds(confidence) + self.roles.get(role, 0)
-        return round((1 + math.tanh(score / 2)) / 2, 3)
+        return round((1 + math.tanh(score / 2)) / 2, 3)  # The logistic function, which so cannot overflow.
 
 
 @dataclass(frozen=True)
@@ -54,26 +57,23 @@ class Calibration:
             return None
         return curve.chance(argument.role, argument.confidence)
 
+    def applied(self, predicate: Predicate) -> Predicate:
+        """The predicate, with chances in place of its arguments' confidences."""
+        arguments = (replace(each, confidence=self.chance(predicate, each)) for each in predicate.arguments)
+        return replace(predicate, arguments=tuple(arguments))
+
     def save(self, path: Path) -> None:
+        record = {"format": FORMAT, "version": VERSION} | asdict(self)
         with write_whole(path) as file:
-            print(
-                json.dumps(
-                    {"format": FORMAT, "version": VERSION} | asdict(self), ensure_ascii=False, indent=1
-                ),
-                file=file,
-            )
+            print(json.dumps(record, ensure_ascii=False, indent=1), file=file)
 
     @classmethod
     def load(cls, path: Path = DEFAULT) -> Self:
         try:
             record = json.loads(read_text(path))
             curves = {kind: Curve(**curve) for kind, curve in record["curves"].items()}
-            numbers = (
-                n for each in curves.values() for n in (each.slope, each.intercept, *each.roles.values())
-            )
-            if (record["format"], record["version"]) == (FORMAT, VERSION) and all(
-                abs(n) < 1e6 for n in numbers
-            ):
+            is_ours = (record["format"], record["version"]) == (FORMAT, VERSION)
+            if is_ours and all(curve.is_sane() for curve in curves.values()):
                 return cls(curves)
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             pass

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from eval.roles import score_roles
+from perenos_core.display import Displayed
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, staged
 from perenos_core.table import Table
@@ -56,7 +57,7 @@ def calibrate(
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class Selection(Displayed):
     threshold: float
     """The lowest chance that was kept."""
     expected_precision: float
@@ -69,12 +70,7 @@ def _chances(path: Path, calibration: Calibration) -> Iterator[tuple[Labelled, b
     for labelled in read_roles(path):
         is_checked = is_marked(labelled, CORRECTED)
         if not is_checked and not is_marked(labelled, CALIBRATED):
-            labelled.predicates = [
-                replace(
-                    p, arguments=tuple(replace(a, confidence=calibration.chance(p, a)) for a in p.arguments)
-                )
-                for p in labelled.predicates
-            ]
+            labelled.predicates = [calibration.applied(each) for each in labelled.predicates]
         yield labelled, is_checked
 
 
@@ -87,7 +83,8 @@ def _above(labelled: Labelled, threshold: float, counts: Counter[str]) -> Labell
         counts["arguments removed as doubtful"] += len(judged) - len(kept)
         counts["arguments removed as not calibrated"] += len(predicate.arguments) - len(judged)
         counts["predicates removed with no argument left"] += not kept
-        predicates += [replace(predicate, arguments=kept)] if kept else []
+        if kept:
+            predicates.append(replace(predicate, arguments=kept))
     return marked(Labelled(labelled.sentence, predicates), CALIBRATED)
 
 

@@ -12,15 +12,8 @@ from perenos_core.errors import InputError
 from srl.formats.names import normalise_role
 from srl.roles import Argument, Origin, Predicate, SourceRole
 
-_KEYS = (
-    "PredConfidence",
-    "PredSource",
-    "PredOrigin",
-    "PredInventory",
-    "ArgConfidence",
-    "ArgSource",
-    "ArgOrigin",
-)
+_ARGUMENT_KEYS = ("ArgConfidence", "ArgSource", "ArgOrigin")
+_KEYS = ("PredConfidence", "PredSource", "PredOrigin", "PredInventory", *_ARGUMENT_KEYS)
 _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%|,=@:"})
 _ORIGINS: dict[str, Origin] = {origin: origin for origin in get_args(Origin)}
 _PLACE = re.compile(r"([^@]+)@([1-9][0-9]{0,8})")
@@ -51,9 +44,8 @@ def with_notes(misc: str, predicate: Predicate | None) -> str:
             predicate.inventory,
         ]
         notes = [(_name(argument), _argument_notes(argument)) for argument in predicate.arguments]
-        values += [
-            ",".join(f"{name}:{note[kind]}" for name, note in notes if note[kind]) for kind in range(3)
-        ]
+        for kind in range(len(_ARGUMENT_KEYS)):
+            values.append(",".join(f"{name}:{note[kind]}" for name, note in notes if note[kind]))
         items += [f"{key}={value}" for key, value in zip(_KEYS, values, strict=True) if value]
     return "|".join(items) or "_"
 
@@ -72,7 +64,7 @@ def read_notes(predicate: Predicate, misc: str) -> Predicate:
         return predicate
     confidences, sources, origins = (
         {name: value for item in notes.get(key, "").split(",") for name, _, value in [item.partition(":")]}
-        for key in _KEYS[4:]
+        for key in _ARGUMENT_KEYS
     )
     arguments = tuple(
         replace(

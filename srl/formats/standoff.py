@@ -5,7 +5,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from perenos_core.conllu import is_conllu, read_conllu
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.files import read_lines
 from perenos_core.sentence import Sentence
 from perenos_core.spelling import fold
@@ -19,7 +19,8 @@ def join_words(roles: Iterable[Labelled], path: Path, words: Path) -> Iterator[L
     for number, (labelled, sentence) in enumerate(zip_longest(roles, _sentences(words)), 1):
         if labelled is None or sentence is None:
             short, long = (path, words) if labelled is None else (words, path)
-            raise InputError(f"ends after {number - 1:,} sentences, but {long} goes on; {_REMEDY}", short)
+            message = f"ends after {counted(number - 1, 'sentence')}, but {long} goes on"
+            raise InputError(f"{message}; {_REMEDY}", short)
         masked = labelled.sentence
         names = masked.comment("sent_id"), sentence.comment("sent_id")
         if all(names) and names[0] != names[1]:
@@ -27,9 +28,8 @@ def join_words(roles: Iterable[Labelled], path: Path, words: Path) -> Iterator[L
                 f"sentence {names[0]!r} is {names[1]!r} in {words}; {_REMEDY}", path, masked.line
             )
         if len(masked.words) != len(sentence.words):
-            message = (
-                f"sentence {number:,} has {len(masked.words)} words, but {len(sentence.words)} in {words}"
-            )
+            size = counted(len(masked.words), "word")
+            message = f"sentence {number:,} has {size}, but {len(sentence.words):,} in {words}"
             raise InputError(f"{message}; {_REMEDY}", path, masked.line)
         for word, blank in zip(sentence.words, masked.words, strict=True):
             if blank.form != "_" and fold(blank.form) != fold(word.form):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from perenos_core.conllu import read_blocks
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.files import write_whole
 from perenos_core.sentence import Sentence, Span
 from perenos_core.table_files import plain
@@ -174,7 +174,8 @@ def _predicate(word: int, row: _Row, spans: Mapping[str, Span]) -> Predicate:
         raise InputError(f"{where} has no category; type its roleset there, such as sell.01")
     roles, targets = _split(row.roles, ";"), [] if row.targets == "*" else _split(row.targets, ";")
     if len(roles) != len(targets):
-        raise InputError(f"{where} has {len(roles)} roles for {len(targets)} spans; fill or remove each slot")
+        slots = f"{counted(len(roles), 'role')} for {counted(len(targets), 'span')}"
+        raise InputError(f"{where} has {slots}; fill or remove each slot")
     arguments = []
     for value, target in zip(roles, targets, strict=True):
         role = "" if value == "*" else normalise_role(_unescape(value))
