@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # Each command, and a file that it must write. Together they read every kind of shipped file.
 JOBS = {
+    "data sample --out data": "data/ru.gold.conllup",
     "project --source data/en.txt --target data/ru.txt --gold data/ru.gold.conllup --out roles": (
         "roles/report.html"
     ),
@@ -69,7 +70,6 @@ def check_installed(environment: Path, names: list[str], work: Path) -> None:
     (site,) = environment.glob("lib/python*/site-packages")
     if missing := sorted(name for name in package_files(names) if not (site / name).is_file()):
         sys.exit(f"FAILED: not installed: {', '.join(missing)}")
-    shutil.copytree(ROOT / "data", work / "data")
     perenos, python = environment / "bin/perenos", environment / "bin/python"
     for job, output in JOBS.items():
         run(perenos, *job.split(), cwd=work)
