@@ -33,6 +33,7 @@ def eval_links(
 ) -> None:
     """Score word links: precision, recall, F1 and AER."""
     from eval.links import LinkFile, link_json, link_table, score_links
+    from eval.significance import names_of
 
     gold_file = LinkFile(gold, gold_one_based, gold_target_first, "--gold-")
     scorer = score_links(gold_file, LinkFile(predicted, one_based, target_first), as_is=as_is)
@@ -41,4 +42,5 @@ def eval_links(
         other_file = LinkFile(against, against_one_based, against_target_first, "--against-")
         other = score_links(gold_file, other_file, as_is=as_is)
     record = link_json(scorer, other) if as_json else None
-    show_scores([link_table(scorer, other)], record, out, [gold, predicted, against])
+    table = link_table(scorer, other, names_of(predicted, against))
+    show_scores([table], record, out, [gold, predicted, against])

@@ -22,8 +22,10 @@ def eval_srl(
 ) -> None:
     """Score predicates, senses, argument heads and spans."""
     from eval.roles import role_json, role_tables, score_roles
+    from eval.significance import names_of
 
     scorer = score_roles(gold, predicted, partial=partial, words=words)
     other = None if against is None else score_roles(gold, against, partial=scorer.partial, words=words)
     record = role_json(scorer, other) if as_json else None
-    show_scores(role_tables(scorer, other), record, out, [gold, predicted, against, words])
+    tables = role_tables(scorer, other, names_of(predicted, against))
+    show_scores(tables, record, out, [gold, predicted, against, words])

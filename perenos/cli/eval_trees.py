@@ -18,11 +18,18 @@ Against = Annotated[str | None, typer.Option(help="A second prediction to compar
 
 
 def _show(
-    scores: "Scores", other: "Scores | None", as_json: bool, out: Path | None, *inputs: str | None
+    scores: "Scores",
+    other: "Scores | None",
+    as_json: bool,
+    out: Path | None,
+    inputs: tuple[str, str, str | None],
 ) -> None:
+    from eval.significance import names_of
     from eval.tree_tables import score_tables, tree_json
 
-    show_scores(score_tables(scores, other), tree_json(scores, other) if as_json else None, out, inputs)
+    _, predicted, against = inputs
+    tables = score_tables(scores, other, names_of(predicted, against))
+    show_scores(tables, tree_json(scores, other) if as_json else None, out, inputs)
 
 
 @eval_app.command("rst")
@@ -49,7 +56,7 @@ def eval_rst(
 
     scores = score_trees(gold, predicted, key=key, inventory=inventory)
     other = None if against is None else score_trees(gold, against, key=key, inventory=scores.inventory)
-    _show(scores, other, as_json, out, gold, predicted, against)
+    _show(scores, other, as_json, out, (gold, predicted, against))
 
 
 @eval_app.command("segments")
@@ -64,4 +71,4 @@ def eval_segments(
     from eval.trees import score_segments
 
     other = None if against is None else score_segments(gold, against)
-    _show(score_segments(gold, predicted), other, as_json, out, gold, predicted, against)
+    _show(score_segments(gold, predicted), other, as_json, out, (gold, predicted, against))
