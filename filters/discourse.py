@@ -11,8 +11,7 @@ from perenos_core.sentence import Span, Word
 from perenos_core.spelling import fold, is_punctuation, normalise
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\u2029")
-_JOINERS, _BULLETS = frozenset("-'.,:/_@"), frozenset("-•*")
-_LONGEST_ENTRY = 3
+_JOINERS, _BULLETS = frozenset("-‐‑'’.,:/_@"), frozenset("-•*")
 _LEAST_PHRASE = 4
 
 
@@ -52,10 +51,13 @@ class Cuts:
         return [at for at in unsure if at and self.starts[at] == starts]
 
     def opens_with(self, name: str, at: int) -> bool:
-        """Whether an entry of a word list starts at a word."""
-        forms = [fold(word.form) for word in self.words[at : at + _LONGEST_ENTRY]]
-        runs = (" ".join(forms[: size + 1]) for size in range(len(forms)))
-        return self.lists.holds(name, self.words[at]) or any(run in self.lists[name] for run in runs)
+        """Whether an entry of a word list starts at a word. A list that the language lacks has none."""
+        return name in self.lists and self.lists.opens(name, self.words, at)
+
+    def is_unmarked(self, at: int, *lists: str) -> bool:
+        """Whether nothing sets a word off from the last: no mark, no capital and no entry of these lists."""
+        marked = self.is_mark(at - 1) or self.is_mark(at) or not self.words[at].form[0].islower()
+        return not marked and not any(self.opens_with(name, at) for name in lists)
 
     def phrase(self, at: int) -> Sequence[Word]:
         """The words from one up to the next comma or EDU."""
@@ -81,23 +83,19 @@ def nominalisation(cuts: Cuts) -> Decisions:
     [a method] [of preventing illness] is one EDU: [метод профилактики болезней].
     """
     for at in cuts.doubtful(starts=True):
-        unmarked = not cuts.is_mark(at - 1) and not cuts.is_mark(at) and cuts.words[at].form[0].islower()
         verbless = cuts.words[at].upos != "_" and not _has_predicate(cuts.phrase(at))
-        if unmarked and verbless and not cuts.opens_with("discourse-prepositions", at):
+        if verbless and cuts.is_unmarked(at, "subordinators", "discourse-prepositions"):
             yield at, False
 
 
 @DISCOURSE_FILTERS.add("default", "russian", lists=["coordinators", "discourse-prepositions"])
 def collapsed_clause(cuts: Cuts) -> Decisions:
-    """Two English clauses became one: Russian would set a second one off with a mark or a conjunction.
+    """Two English clauses became one: a second would be set off by a mark or a conjunction.
 
     [there is sugar] [added to the tea] is one EDU: [в чай добавляют сахар].
     """
     for at in cuts.doubtful(starts=True):
-        unmarked = not cuts.is_mark(at - 1) and not cuts.is_mark(at) and cuts.words[at].form[0].islower()
-        if unmarked and not any(
-            cuts.opens_with(name, at) for name in ("coordinators", "discourse-prepositions")
-        ):
+        if cuts.is_unmarked(at, "coordinators", "subordinators", "discourse-prepositions"):
             yield at, False
 
 
@@ -115,7 +113,7 @@ def new_clause(cuts: Cuts) -> Decisions:
 
 @DISCOURSE_FILTERS.add("default", "russian", lists=["discourse-prepositions"])
 def prepositional_phrase(cuts: Cuts) -> Decisions:
-    """A long phrase of cause or concession is an EDU in Russian treebanks, though not in English ones.
+    """A long phrase of cause or concession is an EDU of its own, as in Russian treebanks.
 
     [We left despite the heavy rain] is two EDUs: [Мы ушли,] [несмотря на сильный дождь].
     """
@@ -144,6 +142,7 @@ def inside_word(cuts: Cuts) -> Decisions:
     for at, _ in cuts.edus()[1:]:
         if cuts.spaces[at]:
             continue
+        # The run of marks round the boundary, up to a space.
         first = last = at
         while first > 0 and not cuts.spaces[first] and cuts.is_mark(first - 1):
             first -= 1
