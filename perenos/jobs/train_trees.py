@@ -19,7 +19,8 @@ def train_projector(
     out: str | Path, settings: Settings | None = None, *, schedule: Schedule = SCHEDULE, command: str = ""
 ) -> Card:
     """Train on the training documents of GUM 9.1 and RRG, choose the epoch on dev, and save to a folder."""
-    projector = TreeProjector.load(replace(settings or Settings(), target_model="none"))
+    settings = replace(settings or Settings(), target_model="none")
+    projector = TreeProjector.load(settings)
     check_writable(Path(out))
     train = [Example.of(*gathered) for gathered in gather_split("train", projector)]
     dev = list(gather_split("dev", projector))
@@ -27,6 +28,9 @@ def train_projector(
     scores = headline(replace(projector, network=network), dev)
     data = [f"GUM 9.1 and RRG: the {len(train)} training documents that have English text"]
     card = Card(data, _LICENCE, {f"dev {name}": round(score, 1) for name, score in scores.items()}, command)
+    config = replace(
+        network.config, lang=settings.lang, syntax=projector.syntax.name, aligner=settings.aligner
+    )
     checkpoint = projector.encoder.checkpoint
-    ModelFile(KIND, checkpoint.name, checkpoint.digest, asdict(network.config), card).save(Path(out), network)
+    ModelFile(KIND, checkpoint.name, checkpoint.digest, asdict(config), card).save(Path(out), network)
     return card

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 
 from perenos_core.sentence import Span
-from projection.trees.chart import best_tree, candidates
+from projection.trees.chart import best_tree
 from projection.trees.evidence import Evidence
-from projection.trees.features import join_features, main_words
+from projection.trees.features import Candidates
 from projection.trees.naming import Naming
 from projection.trees.network import AS_SOURCE, FIRST_LABEL, NO_NODE, TreeNetwork
 from projection.trees.structure import Join, Structure
@@ -32,38 +32,35 @@ class Choice(NamedTuple):
     """Whether the label is not the source's."""
 
 
+def _by_rule(join: Join, naming: Naming) -> Choice:
+    confidence = join.confidence * _CONFIDENCE.get(join.kind, _UNSUPPORTED)
+    if join.kind in FROM_SOURCE:
+        return Choice(join, join.label, confidence, guessed=False)
+    default = _DEFAULT._replace(nuclearity=join.label.nuclearity) if join.kind == "added" else _DEFAULT
+    return Choice(join, naming(_GUESSES.get(join.kind, default)), confidence, guessed=True)
+
+
 def choose_by_rules(source: Document, structure: Structure) -> list[Choice]:
-    naming, choices = Naming(source), []
-    for join in structure.joins:
-        guessed = join.kind not in FROM_SOURCE
-        default = _DEFAULT._replace(nuclearity=join.label.nuclearity) if join.kind == "added" else _DEFAULT
-        label = naming(_GUESSES.get(join.kind, default)) if guessed else join.label
-        choices.append(
-            Choice(join, label, join.confidence * _CONFIDENCE.get(join.kind, _UNSUPPORTED), guessed)
-        )
-    return choices
+    """The source's structure as it is, with a fixed guess for each join that has no relation."""
+    naming = Naming(source)
+    return [_by_rule(join, naming) for join in structure.joins]
 
 
 def choose_by_network(
     evidence: Evidence, edus: Sequence[Span], structure: Structure, network: TreeNetwork, read: torch.Tensor
 ) -> list[Choice]:
     """The tree with the most nodes expected to be right. A relation that the source plainly has is kept."""
-    joins = candidates(structure, evidence.sentences_of(edus))
-    if not joins:
+    if len(edus) == 1:
         return []
-    features = join_features(evidence, edus, structure, joins)
-    shares = network.joins(read, edus, main_words(evidence, edus), joins, features)[1].softmax(-1).numpy()
-    naming, by_rules = (
-        Naming(evidence.tree),
-        {each.join: each for each in choose_by_rules(evidence.tree, structure)},
-    )
-    choices = []
-    for index in best_tree(joins, (1 - shares[:, NO_NODE]).tolist()):
-        join, row = joins[index], shares[index]
+    candidates = Candidates.of(evidence, edus, structure)
+    shares = network.joins(read, candidates).with_source.softmax(-1).numpy()
+    naming, in_source, choices = Naming(evidence.tree), set(structure.joins), []
+    for index in best_tree(candidates.joins, (1 - shares[:, NO_NODE]).tolist()):
+        join, row = candidates.joins[index], shares[index]
         best = FIRST_LABEL + int(row[FIRST_LABEL:].argmax())
-        plain = join.kind == "carried" and join in by_rules and join.label.relation.lower() != SAME_UNIT
-        if join.kind == "forest" and join in by_rules:
-            choices.append(by_rules[join])
+        plain = join.kind == "carried" and join in in_source and join.label.relation.lower() != SAME_UNIT
+        if join.kind == "forest" and join in in_source:
+            choices.append(_by_rule(join, naming))
         elif plain or (join.label.relation != UNKNOWN and row[AS_SOURCE] >= row[best]):
             guessed = join.kind not in FROM_SOURCE
             label = naming(join.label) if guessed else join.label
@@ -74,11 +71,23 @@ def choose_by_network(
     return choices
 
 
-def edu_confidences(edus: Sequence[Span], chances: np.ndarray) -> tuple[list[float], list[float]]:
-    """The chance that each edge of an EDU is one, and that each EDU is whole and has no other within it."""
-    edges = [1.0, *(float(chances[start]) for start, _ in edus[1:]), 1.0]
-    inside = [float(np.prod(1 - chances[start + 1 : end])) for start, end in edus]
-    return edges, [edges[edu] * whole * edges[edu + 1] for edu, whole in enumerate(inside)]
+def edge_confidences(edus: Sequence[Span], chances: np.ndarray) -> list[float]:
+    """The chance that each EDU starts where it does, and then that the last one ends so."""
+    return [1.0, *(float(chances[start]) for start, _ in edus[1:]), 1.0]
+
+
+def make_leaves(
+    evidence: Evidence, edus: Sequence[Span], structure: Structure, chances: np.ndarray
+) -> list[Node]:
+    """The EDUs as nodes. A confidence is the chance that both edges are right, and that none lies between."""
+    edges, sources, nodes = edge_confidences(edus, chances), evidence.tree.edus(), []
+    for number, ((start, end), anchor) in enumerate(zip(edus, structure.anchors, strict=True)):
+        confidence = edges[number] * float(np.prod(1 - chances[start + 1 : end])) * edges[number + 1]
+        # An EDU is no surer than the one it translates, if a parser made that.
+        if anchor is not None and (parsed := sources[anchor].confidence) is not None:
+            confidence *= parsed
+        nodes.append(Node(*evidence.target.characters(start, end), confidence=round(confidence, 3)))
+    return nodes
 
 
 def assemble(leaves: Sequence[Node], choices: Sequence[Choice]) -> Node:

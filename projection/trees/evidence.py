@@ -73,6 +73,7 @@ class Evidence:
         return np.array(may_start(self.target))
 
     def _mass(self, block: Block) -> tuple[int, np.ndarray]:
+        """One entry of `masses`. A word's links add up to 1 at the most, and a mark's to less."""
         first, last = self.source_edus[[block.source.start, block.source.end - 1]].tolist()
         mass = np.zeros((len(block.target.indices), last - first + 1))
         source, target, weight = (part[self.links.within(block.target)] for part in self.links[:3])

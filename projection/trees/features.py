@@ -1,14 +1,16 @@
 """What the network is told of each target word and of each possible join."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
 import torch
 
-from perenos_core.sentence import Span
+from perenos_core.sentence import Span, Word
 from perenos_core.spelling import fold
+from projection.trees.chart import candidates
 from projection.trees.evidence import NO_EDU, Evidence
 from projection.trees.structure import Join, Structure
 from rst.text import opening_marks
@@ -52,30 +54,35 @@ def _clause_edges(evidence: Evidence) -> tuple[list[str], list[str]]:
     """The relation of the widest phrase that starts at each word, and of that which ends just before it."""
     heads, n_words = evidence.heads.tolist(), len(evidence.words)
     firsts, lasts = list(range(n_words)), list(range(n_words))
-    for word in np.flatnonzero(~evidence.is_mark).tolist():
+    worded = np.flatnonzero(~evidence.is_mark).tolist()
+    for word in worded:
         above = word
         while heads[above] != above:
             above = heads[above]
             firsts[above], lasts[above] = min(firsts[above], word), max(lasts[above], word)
     opening, closing = [""] * n_words, [""] * (n_words + 1)
-    for word in sorted(np.flatnonzero(~evidence.is_mark).tolist(), key=lambda at: lasts[at] - firsts[at]):
+    for word in sorted(worded, key=lambda at: lasts[at] - firsts[at]):
         head = evidence.words[word]
         opening[firsts[word]] = closing[lasts[word] + 1] = f"{head.relation} {head.upos == 'VERB'}"
     return opening, closing
 
 
+@lru_cache(maxsize=2_000)
+def _morphology(feats: str) -> tuple[tuple[str | None, str | None], str | None]:
+    word = Word("", feats=feats)
+    return (word.feature("VerbForm"), word.feature("Variant")), word.feature("Case")
+
+
 def _own_symbols(evidence: Evidence) -> torch.Tensor:
     opening, closing = _clause_edges(evidence)
-    heads, rows = evidence.heads.tolist(), []
+    heads, marks, starts = (
+        each.tolist() for each in (evidence.heads, evidence.is_mark, evidence.opens_sentence)
+    )
+    rows = []
     for at, (word, opens) in enumerate(zip(evidence.words, opening_marks(evidence.target), strict=True)):
-        shape = (
-            fold(word.form) if evidence.is_mark[at] else f"{word.form[0].isupper()}{word.form[0].isascii()}"
-        )
-        form, distance = (word.feature("VerbForm"), word.feature("Variant")), _bucket(heads[at] - at)
-        tags = word.upos, word.deprel, form, word.feature("Case")
-        rows.append(
-            [(shape, opens), *tags, distance, opening[at], closing[at], bool(evidence.opens_sentence[at])]
-        )
+        shape = fold(word.form) if marks[at] else f"{word.form[0].isupper()}{word.form[0].isascii()}"
+        tags = word.upos, word.deprel, *_morphology(word.feats)
+        rows.append([(shape, opens), *tags, _bucket(heads[at] - at), opening[at], closing[at], starts[at]])
     return _symbols(rows, "word")
 
 
@@ -107,35 +114,47 @@ def _unity(mass: np.ndarray) -> np.ndarray:
     return np.stack(columns, axis=1)
 
 
+def _link_numbers(evidence: Evidence) -> list[np.ndarray]:
+    """How strongly each target word is linked to source words of ten kinds."""
+    edus, owners = evidence.assignment, evidence.source_edus
+    source, target, weight, _ = evidence.links
+    from_start = source - owners.searchsorted(owners)[source]
+    to_end = owners.searchsorted(owners, "right")[source] - source
+    kinds = [
+        np.ones(len(source), bool),
+        owners[source] == edus[target],
+        owners[source] == edus[target - 1],
+        np.isin(source, [start for start, _ in evidence.source.sentences]),
+        *(from_start == place for place in (0, 1, 2)),
+        *(to_end == place for place in (1, 2, 3)),
+    ]
+    return [np.minimum(1.5, np.bincount(target, weight * kind, len(edus))) for kind in kinds]
+
+
 def _word_numbers(evidence: Evidence) -> torch.Tensor:
-    n_words, edus, (source, target, weight, blocks) = len(evidence.words), evidence.assignment, evidence.links
-    unity, opens_block = np.zeros((n_words + 1, 2 * len(_WINDOWS))), np.zeros(n_words + 1)
-    opens_block[[block.target.start for block in blocks]] = 1
+    edus, linked = evidence.assignment, _link_numbers(evidence)
+    unity = np.zeros((len(edus), 2 * len(_WINDOWS)))
     for words, _, mass in evidence.masses:
         unity[words] = _unity(mass)
-    owners = evidence.source_edus
-    first, end = owners.searchsorted(owners), owners.searchsorted(owners, "right")
-    opens_sentence = np.isin(source, [start for start, _ in evidence.source.sentences])
-    place, left = source - first[source], end[source] - source
-    traits = [weight >= 0, owners[source] == edus[target], owners[source] == edus[target - 1], opens_sentence]
-    traits += [place == 0, place == 1, place == 2, left == 1, left == 2, left == 3]
-    linked = [np.minimum(1.5, np.bincount(target, weight * trait, n_words)) for trait in traits]
-    changes = np.diff(edus, prepend=-2) != 0
+    opens_block = np.isin(np.arange(len(edus)), [block.target.start for block in evidence.links.blocks])
+    changes = np.diff(edus, prepend=NO_EDU - 1) != 0
     runs = changes.cumsum() - 1
-    sizes = np.bincount(owners, minlength=edus.max() + 2)[edus]
-    run_lengths, run_links = np.bincount(runs)[runs], np.bincount(runs, linked[1])[runs]
-    whole = [
-        np.log1p(count) / 2 for count in (sizes, run_lengths, run_links, np.bincount(edus + 1)[edus + 1])
+    sizes = [
+        np.bincount(evidence.source_edus, minlength=edus.max() + 2)[edus],  # The words of its source EDU.
+        np.bincount(runs)[runs],  # The run of target words that it shares that EDU with,
+        np.bincount(runs, linked[1])[runs],  # and the run's links to the EDU.
+        np.bincount(edus + 1)[edus + 1],  # All the target words that have that EDU.
     ]
-    flags = [changes, edus[evidence.heads] == edus, opens_block[:-1], evidence.may_start]
-    return torch.tensor(np.column_stack([unity[:-1], *linked, *whole, *flags]), dtype=torch.float32)
+    flags = [changes, edus[evidence.heads] == edus, opens_block, evidence.may_start]
+    columns = [unity, *linked, *(np.log1p(size) / 2 for size in sizes), *flags]
+    return torch.tensor(np.column_stack(columns), dtype=torch.float32)
 
 
 def word_features(evidence: Evidence) -> Features:
     return Features(_own_symbols(evidence), _carried_symbols(evidence), _word_numbers(evidence))
 
 
-def main_words(evidence: Evidence, edus: Sequence[Span]) -> list[int]:
+def _main_words(evidence: Evidence, edus: Sequence[Span]) -> list[int]:
     """Each EDU's syntactic head: of its words that depend on none within it, a verb if there is one."""
     heads, marks, words = evidence.heads.tolist(), evidence.is_mark.tolist(), evidence.words
 
@@ -150,45 +169,73 @@ def _shared(left: Mapping[int, float], right: Mapping[int, float]) -> float:
     return common / (min(sum(left.values()), sum(right.values())) + 0.1)
 
 
-def join_features(
-    evidence: Evidence, edus: Sequence[Span], structure: Structure, joins: Sequence[Join]
-) -> Features:
-    mains, opens = (
-        main_words(evidence, edus),
-        [*(bool(evidence.opens_sentence[start]) for start, _ in edus), True],
-    )
+def _own_join_symbols(
+    evidence: Evidence, edus: Sequence[Span], mains: list[int], joins: Sequence[Join]
+) -> torch.Tensor:
+    opens = [*(bool(evidence.opens_sentence[start]) for start, _ in edus), True]
+    # The EDU that holds the syntactic head of each EDU's main word.
     above = (np.searchsorted([edu.start for edu in edus], evidence.heads[mains], "right") - 1).tolist()
-    anchors, owned, overlaps = [*structure.anchors, None], structure.owned, [*structure.overlaps, {}]
+    relations = [evidence.words[main].relation for main in mains]
+
+    def hangs(edu: int, start: int, end: int) -> tuple[bool, bool, str]:
+        return start <= above[edu] < end, above[edu] == edu, relations[edu]
+
+    rows = [
+        [
+            (opens[start], opens[middle], opens[end]),
+            _bucket(middle - start),
+            _bucket(end - middle),
+            hangs(middle, start, middle),
+            hangs(start, middle, end),
+        ]
+        for start, middle, end, *_ in joins
+    ]
+    return _symbols(rows, "join")
+
+
+def _fits(edus: Sequence[Span], structure: Structure) -> list[tuple[float, float, bool]]:
+    """Its anchor's share of each EDU's links and of its words, and whether it owns no source EDU."""
+    fits = []
+    for number, (anchor, shares) in enumerate(zip(structure.anchors, structure.overlaps, strict=True)):
+        share = 0.0 if anchor is None else shares.get(anchor, 0.0)
+        n_links, n_words = sum(shares.values()) + 0.1, len(edus[number].indices)
+        fits.append((share / n_links, share / n_words, not structure.owned[number]))
+    return fits
+
+
+def _carried_join_features(
+    edus: Sequence[Span], structure: Structure, joins: Sequence[Join]
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """Each join's symbols and numbers. The lists have an entry more, for the edges of the text."""
+    anchors, overlaps, fits = [*structure.anchors, None], [*structure.overlaps, {}], _fits(edus, structure)
     unity = [_shared(overlaps[edu - 1], overlaps[edu]) for edu in range(len(overlaps))]
     # Where a source EDU was cut, the carried shape is a mere default, and says nothing.
     cut = [anchors[edu - 1] == anchors[edu] for edu in range(len(anchors))]
-    fits = []
-    for edu, shares, anchor, sources in zip(edus, overlaps, anchors, owned, strict=False):
-        share = 0.0 if anchor is None else shares.get(anchor, 0.0)
-        fits.append((share / (sum(shares.values()) + 0.1), share / len(edu.indices), not sources))
-    own, carried, numbers = [], [], []
+    symbols, numbers = [], []
     for start, middle, end, label, kind, _ in joins:
         left, right = structure.head(start, middle), structure.head(middle, end)
-        syntax = [
-            (low <= above[edu] < high, above[edu] == edu, evidence.words[mains[edu]].relation)
-            for edu, low, high in ((middle, start, middle), (start, middle, end))
-        ]
-        own.append(
-            [
-                (opens[start], opens[middle], opens[end]),
-                _bucket(middle - start),
-                _bucket(end - middle),
-                *syntax,
-            ]
-        )
         nodes = tuple(span in structure.heads for span in ((start, end), (start, middle), (middle, end)))
-        states = str([min(2, len(owned[edu])) for edu in (left, right)])
+        n_owned = str([min(2, len(structure.owned[edu])) for edu in (left, right)])
         cuts, relation = (cut[start], cut[middle], cut[end]), (_coarse(label.relation), label.nuclearity)
         unit = label.relation.lower() == SAME_UNIT, middle - start > 1, end - middle > 1
-        carried.append([(kind, nodes[0]), nodes, (cuts, all(nodes)), states, relation, unit])
+        symbols.append([(kind, nodes[0]), nodes, (cuts, all(nodes)), n_owned, relation, unit])
         row = [*nodes, all(nodes), *cuts, unity[start], unity[middle], unity[end]]
         row += [_shared(overlaps[start], overlaps[middle]), _shared(overlaps[left], overlaps[right])]
         numbers.append([*row, *fits[left], *fits[right], *fits[middle - 1], *fits[middle]])
-    return Features(
-        _symbols(own, "join"), _symbols(carried, "kind"), torch.tensor(np.array(numbers, np.float32))
-    )
+    return _symbols(symbols, "kind"), torch.tensor(np.array(numbers, np.float32))
+
+
+class Candidates(NamedTuple):
+    """The joins that the network weighs over two or more EDUs, and what it is told of them."""
+
+    edus: Sequence[Span]
+    mains: list[int]
+    """Each EDU's syntactic head."""
+    joins: list[Join]
+    features: Features
+
+    @classmethod
+    def of(cls, evidence: Evidence, edus: Sequence[Span], structure: Structure) -> Self:
+        mains, joins = _main_words(evidence, edus), candidates(structure, evidence.sentences_of(edus))
+        own = _own_join_symbols(evidence, edus, mains, joins)
+        return cls(edus, mains, joins, Features(own, *_carried_join_features(edus, structure, joins)))

@@ -41,6 +41,7 @@ class WordLinks(NamedTuple):
 
 
 def _words(text: Text, sentences: Span) -> Span:
+    """The words of a run of sentences, which may be empty."""
     start, end = (text.sentences[edge - 1].end if edge else 0 for edge in sentences)
     return Span(start, end)
 
@@ -54,7 +55,9 @@ def _merged(beads: Sequence[Bead], source: Text, target: Text) -> Iterator[Bead]
         sure = last.is_paired and bead.is_paired and max(last.confidence, bead.confidence) >= _SURE_BEAD
         if sure or size > _BLOCK_WORDS:
             yield block
-        block = bead if sure or size > _BLOCK_WORDS else wider
+            block = bead
+        else:
+            block = wider
     yield block
 
 
@@ -65,6 +68,7 @@ def link_words(
     beads: Sequence[Bead],
     aligner: Aligner,
 ) -> WordLinks:
+    """`states` are each side's sentences, encoded for the aligner."""
     merged = list(_merged(beads, source, target))
     found = [(np.zeros(0, int), np.zeros(0, int), np.zeros(0, np.float32))]
     paired = (bead for bead in merged if bead.is_paired)

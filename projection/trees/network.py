@@ -3,26 +3,34 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from perenos_core.encoder.checkpoint import Checkpoint
-from perenos_core.errors import InputError
+from perenos_core.encoder.pieces import windows
+from perenos_core.errors import InputError, ResourceError
 from perenos_core.model_files import ModelFile
 from perenos_core.progress import log
-from perenos_core.sentence import Span
 from projection.settings import Settings
-from projection.trees.features import N_JOIN_NUMBERS, N_SYMBOLS, N_WORD_NUMBERS, Features
-from projection.trees.structure import Join
+from projection.trees.features import N_JOIN_NUMBERS, N_SYMBOLS, N_WORD_NUMBERS, Candidates, Features
 from rst.tree import Label, Nuclearity
 
 SHIPPED = Path(__file__).parent / "model"
 KIND = "tree projector"
 NO_NODE, AS_SOURCE, FIRST_LABEL = 0, 1, 2
 """A join's classes: not in the tree; there, with the source's label; there, with one of `labels`."""
+_WINDOW_WORDS = 3_000
+
+
+class Logits(NamedTuple):
+    """Training asks for both. Projection uses the second."""
+
+    alone: Tensor
+    """From the target alone."""
+    with_source: Tensor
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class NetworkConfig:
     """Such as `joint-list_NN`."""
     lang: str = "ru"
     syntax: str = "natasha"
+    aligner: str = "learned"
     symbol_width: int = 48
     hidden: int = 96
     dropout: float = 0.25
@@ -67,8 +76,8 @@ class TreeNetwork(nn.Module):
         embedded: Tensor = 4 * self.symbols(symbols)
         return embedded
 
-    def read(self, states: Tensor, words: Features) -> tuple[Tensor, Tensor, Tensor]:
-        """Word vectors, and the logits that EDUs start: from the target alone, and with the source."""
+    def read(self, states: Tensor, words: Features) -> tuple[Tensor, Logits]:
+        """Word vectors (n_words, 2 * hidden), and the logits that an EDU starts at each word."""
         vectors = self.project(self.dropout(functional.layer_norm(states.float(), states.shape[-1:])))
         read = self.reader(self.dropout(torch.cat([functional.gelu(vectors), self._embed(words.own)], -1)))[0]
         read = self.dropout(read)
@@ -76,17 +85,21 @@ class TreeNetwork(nn.Module):
             self.mix(torch.cat([read, self._embed(words.carried), 2 * words.numbers], -1))
         )
         own = self.own_boundary(read)[:, 0]
-        return read, own, own + 3 * self.boundary(self.comparer(mixed)[0])[:, 0]
+        return read, Logits(own, own + 3 * self.boundary(self.comparer(mixed)[0])[:, 0])
 
-    def joins(
-        self,
-        read: Tensor,
-        edus: Sequence[Span],
-        mains: Sequence[int],
-        joins: Sequence[Join],
-        features: Features,
-    ) -> tuple[Tensor, Tensor]:
-        """Each join's logits (n_joins, n_classes): from the target alone, and with the source."""
+    def read_in_windows(self, states: Tensor, words: Features) -> tuple[Tensor, Tensor]:
+        """As `read`, for a text of any length, and with the source's logits only."""
+        vectors, logits = [], []
+        for start, end, keep_start, keep_end in windows(len(states), _WINDOW_WORDS):
+            read, boundaries = self.read(states[start:end], Features(*(part[start:end] for part in words)))
+            kept = slice(keep_start - start, keep_end - start)
+            vectors.append(read[kept])
+            logits.append(boundaries.with_source[kept])
+        return torch.cat(vectors), torch.cat(logits)
+
+    def joins(self, read: Tensor, candidates: Candidates) -> Logits:
+        """Each join's logits, (n_joins, n_classes)."""
+        edus, mains, joins, features = candidates
         places = torch.tensor(
             [[start, main, end - 1] for (start, end), main in zip(edus, mains, strict=True)]
         )
@@ -97,7 +110,7 @@ class TreeNetwork(nn.Module):
         )
         own = self.own_join(pair)
         told = torch.cat([self.dropout(pair), self._embed(features.carried), 2 * features.numbers], -1)
-        return own, own.detach().log_softmax(-1) / 2 + self.join(functional.gelu(self.weigh(told)))
+        return Logits(own, own.detach().log_softmax(-1) / 2 + self.join(functional.gelu(self.weigh(told))))
 
 
 def load_network(settings: Settings, checkpoint: Checkpoint, syntax: str) -> TreeNetwork | None:
@@ -106,9 +119,13 @@ def load_network(settings: Settings, checkpoint: Checkpoint, syntax: str) -> Tre
         return None
     folder = Path(settings.target_model or SHIPPED)
     described = ModelFile.read(folder, KIND)
-    config = NetworkConfig(**described.config)
-    fits = (config.lang, config.syntax, "learned") == (settings.lang, syntax, settings.aligner)
-    needs = f"--lang {config.lang}, --syntax {config.syntax}, the learned aligner and {described.encoder}"
+    try:
+        config = NetworkConfig(**described.config)
+    except TypeError as error:
+        raise ResourceError(f"{folder / 'model.json'} is damaged ({error!r}); copy it again") from error
+    fits = (config.lang, config.syntax, config.aligner) == (settings.lang, syntax, settings.aligner)
+    options = f"--lang {config.lang}, --syntax {config.syntax}, --aligner {config.aligner}"
+    needs = f"{options} and {described.encoder}"
     if not settings.target_model and not (fits and checkpoint.digest == described.encoder_digest):
         log.info("Projecting trees by links and rules alone: the network needs %s.", needs)
         return None

@@ -1,11 +1,10 @@
 """Where the target's EDUs start."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
-from filters.change import Change
+from filters.change import Action, Change
 from filters.discourse import Cuts, DiscourseRule
 from filters.registry import Filter
 from filters.wordlists import WordLists
@@ -60,6 +59,6 @@ def find_edus(
                 parted = f"{target.text[slice(*before)]} | {target.text[slice(*after)]}"
                 whole = target.text[before.start : after.end]
                 old, new = (whole, parted) if starts else (parted, whole)
-                action: Literal["added", "removed"] = "added" if starts else "removed"
+                action: Action = "added" if starts else "removed"
                 changes.append(Change(each.name, action, each.reason, text=old, result=new, span=after))
     return cuts.edus(), changes

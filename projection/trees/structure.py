@@ -89,7 +89,9 @@ def _owners(overlaps: Overlaps) -> dict[int, int]:
     # An EDU left with nothing takes a source EDU that has no owner, or that its owner can spare.
     counts = Counter(owners.values())
     for target, shares in enumerate(overlaps):
-        for source in sorted(shares, key=shares.__getitem__, reverse=True) if not counts[target] else ():
+        if counts[target]:
+            continue
+        for source in sorted(shares, key=shares.__getitem__, reverse=True):
             if source in owners:
                 held = overlaps[owners[source]]
                 spare = counts[owners[source]] > 1 and held[source] < max(held.values())
@@ -126,8 +128,10 @@ class Structure:
     def __init__(self, tree: Document, overlaps: Overlaps) -> None:
         self.overlaps, self.owners = overlaps, _owners(overlaps)
         gone = set(range(len(tree.edus()))) - self.owners.keys()
-        gone |= _outweighed(source_arcs(tree, gone), self.owners, overlaps)
         arcs = source_arcs(tree, gone)
+        if outweighed := _outweighed(arcs, self.owners, overlaps):
+            gone |= outweighed
+            arcs = source_arcs(tree, gone)
         self.owned: list[list[int]] = [[] for _ in overlaps]
         """The source EDUs that each target EDU translates the most of, highest first."""
         for source in sorted(self.owners.keys() - gone, key=partial(_rank, arcs)):
@@ -146,6 +150,7 @@ class Structure:
         """Children come before their parents."""
 
     def _arc(self, edu: int, arcs: Mapping[int, Arc], first: int) -> Arc | None:
+        """None for the root. `first` is the first EDU that translates anything: added text leans to it."""
         anchor = self.anchors[edu]
         if anchor is None:
             neighbour = edu - 1 if edu > first else edu + 1
@@ -159,6 +164,7 @@ class Structure:
         return Arc(owner, SAME_UNIT, True, _INTERRUPTED_LEVEL, "interrupted")
 
     def _lower_than_heads(self) -> None:
+        """Put each arc's level below that of its head's arc, as `path` needs it."""
         arcs, done = self.arcs, set()
         for edu in arcs:
             chain = []
@@ -190,9 +196,9 @@ class Structure:
 
     def head(self, start: int, end: int) -> int:
         """The head of any run of EDUs."""
-        return (
-            self.heads[start, end] if (start, end) in self.heads else max(range(start, end), key=self.level)
-        )
+        if (start, end) in self.heads:
+            return self.heads[start, end]
+        return max(range(start, end), key=self.level)
 
     def join(self, start: int, middle: int, end: int) -> Join:
         """What the source says of two neighbouring runs of EDUs."""

@@ -10,13 +10,12 @@ import torch
 from torch.nn import functional
 
 from perenos_core.counts import Counts
-from perenos_core.sentence import Span
 from perenos_core.training import Schedule, fit
-from projection.trees.chart import best_tree, candidates
+from projection.trees.chart import best_tree
 from projection.trees.evidence import Evidence
-from projection.trees.features import Features, join_features, main_words, word_features
+from projection.trees.features import Candidates, Features, word_features
 from projection.trees.network import AS_SOURCE, FIRST_LABEL, NO_NODE, NetworkConfig, TreeNetwork
-from projection.trees.structure import Join, Structure
+from projection.trees.structure import Structure
 from rst.binary import binarise
 from rst.inventory import inventory
 from rst.tree import Document, Label
@@ -31,10 +30,7 @@ class Example:
 
     states: torch.Tensor
     words: Features
-    edus: list[Span]
-    mains: list[int]
-    joins: list[Join]
-    features: Features
+    candidates: Candidates
     labels: list[Label | None]
 
     @classmethod
@@ -46,13 +42,16 @@ class Example:
         for node in (node for root in gold.roots for node in binarise(root).walk() if node.children):
             edges = node.start, node.children[1].start, node.end
             nodes[tuple(numbers[target.word_at(edge)] for edge in edges)] = node.label
-        structure = Structure(evidence.tree, evidence.overlaps(edus))
-        joins = candidates(structure, evidence.sentences_of(edus))
-        features, labels = (
-            join_features(evidence, edus, structure, joins),
-            [nodes.get(join[:3]) for join in joins],
-        )
-        return cls(states, word_features(evidence), edus, main_words(evidence, edus), joins, features, labels)
+        candidates = Candidates.of(evidence, edus, Structure(evidence.tree, evidence.overlaps(edus)))
+        labels = [nodes.get(join[:3]) for join in candidates.joins]
+        return cls(states, word_features(evidence), candidates, labels)
+
+    @property
+    def starts(self) -> torch.Tensor:
+        """1 at each word that starts an EDU, and 0 elsewhere."""
+        starts = torch.zeros(len(self.states))
+        starts[[edu.start for edu in self.candidates.edus]] = 1
+        return starts
 
 
 class _Steps:
@@ -67,22 +66,21 @@ class _Steps:
         own = [self._numbers.get(str(label), _IGNORED) if label else NO_NODE for label in example.labels]
         told = [
             AS_SOURCE if label and coarsen(label) == coarsen(join.label) else number
-            for number, label, join in zip(own, example.labels, example.joins, strict=True)
+            for number, label, join in zip(own, example.labels, example.candidates.joins, strict=True)
         ]
         return torch.tensor([own, told])
 
     def identity(self) -> object:
-        return [[float(part.sum()) for part in (*each.words, *each.features)] for each in self._train]
+        parts = ((*each.words, *each.candidates.features) for each in self._train)
+        return [[float(part.sum()) for part in example] for example in parts]
 
     def batches(self, rng: random.Random) -> Sequence[Example]:
         return rng.sample(self._train, len(self._train))
 
     def loss(self, model: TreeNetwork, batch: Example) -> torch.Tensor:
-        read, *boundaries = model.read(batch.states, batch.words)
-        joins = model.joins(read, batch.edus, batch.mains, batch.joins, batch.features)
-        losses = [
-            4 * functional.binary_cross_entropy_with_logits(each, _starts(batch)) for each in boundaries
-        ]
+        read, boundaries = model.read(batch.states, batch.words)
+        joins = model.joins(read, batch.candidates)
+        losses = [4 * functional.binary_cross_entropy_with_logits(each, batch.starts) for each in boundaries]
         losses += [functional.cross_entropy(*pair) for pair in zip(joins, self._classes[batch], strict=True)]
         return torch.stack(losses).sum()
 
@@ -90,22 +88,14 @@ class _Steps:
         """The mean of boundary F1 and of the share of right joins over gold EDUs."""
         boundaries, right = Counts(), Counts()
         for example in self._dev:
-            read, _, logits = model.read(example.states, example.words)
-            boundaries += Counts(
-                int(_starts(example)[logits > 0].sum()), int((logits > 0).sum()), len(example.edus)
-            )
-            joins, features = example.joins, example.features
-            shares = model.joins(read, example.edus, example.mains, joins, features)[1].softmax(-1)
-            chosen = best_tree(joins, (1 - shares[:, NO_NODE]).tolist())
+            read, logits = model.read(example.states, example.words)
+            found, candidates = logits.with_source > 0, example.candidates
+            boundaries += Counts(int(example.starts[found].sum()), int(found.sum()), len(candidates.edus))
+            shares = model.joins(read, candidates).with_source.softmax(-1)
+            chosen = best_tree(candidates.joins, (1 - shares[:, NO_NODE]).tolist())
             agree = shares[chosen, AS_SOURCE:].argmax(-1) + AS_SOURCE == self._classes[example][1, chosen]
             right += Counts(int(agree.sum()), len(chosen), len(chosen))
         return (boundaries.f1 + right.f1) / 2
-
-
-def _starts(example: Example) -> torch.Tensor:
-    return torch.zeros(len(example.states)).index_fill(
-        0, torch.tensor([start for start, _ in example.edus]), 1
-    )
 
 
 def train_network(train: Sequence[Example], dev: Sequence[Example], schedule: Schedule) -> TreeNetwork:
