@@ -85,10 +85,8 @@ def _tree_scores(gold: list[Document], found: list[Document], inventory: str) ->
 
 
 def _trees(device: str, choices: Choices) -> _Scores:
-    pairs, projector = (
-        parallel_trees("dev")[:: 3 * choices.every],
-        TreeProjector.load(Settings(device=device)),
-    )
+    pairs = parallel_trees("dev")[:: 3 * choices.every]
+    projector = TreeProjector.load(Settings(device=device))
     found = [projector.project(source, gold.text).tree for source, gold in pairs]
     return _tree_scores([gold for _, gold in pairs], found, "rus.rrg")
 

@@ -17,8 +17,9 @@ from perenos_core.table import Cell
 
 COLUMNS = ("Job", "Input", "Seconds", "A second", "Peak MB", "Encoder, %", "× peer", "× peer, started")
 _NOTE = (
-    "Device: {device}. Threads: {threads}. The one-sentence row is the start-up; `A second` and"
-    " `× peer, started` leave it out, and `× peer` counts it. Encoder: the share of all the threads' time"
+    'Device: {device}. Threads: {threads}. The one-sentence row is the start-up; "A second" and'
+    ' "× peer, started" leave it out, and "× peer" counts it.'
+    " Encoder: the share of all the threads' time"
     " that the encoder's layers took."
 )
 _UNTRAINED = (
@@ -52,19 +53,18 @@ def figures(own: Result, peer: Result | None, threads: int | None) -> list[Cell]
     ]
 
 
-def plan(
-    jobs: Collection[str], sizes: Sequence[str], pairs: Sequence[int], large: Collection[str]
-) -> dict[str, list[Size]]:
+def plan(jobs: Collection[str], sizes: Sequence[str], pairs: Sequence[int]) -> dict[str, list[Size]]:
     """Each job's sizes. One sentence comes first, whatever is asked for, since it gives the start-up."""
-    for kind, given, known in (("job", [*jobs, *large], JOBS), ("size", sizes, SIZES)):
+    for kind, given, known in (("job", jobs, JOBS), ("size", sizes, SIZES)):
         if unknown := [name for name in given if name not in known]:
             raise InputError(f"unknown {kind} {unknown[0]!r}; use any of {', '.join(known)}")
+    if not jobs:
+        jobs = [name for name, job in JOBS.items() if job.reads == "pairs" or sizes or not pairs]
+    counts: list[Size] = ["one" if count == 1 else count for count in pairs]
     found = {}
-    for name, job in JOBS.items():
-        if name in large or (name in jobs if jobs else job.reads == "pairs" or sizes or not pairs):
-            counts = ["one" if count == 1 else count for count in pairs if job.reads == "pairs"]
-            chosen = [*sizes, *counts] or SIZES[: 3 if job.large else 2]
-            found[name] = list(dict.fromkeys(["one", *chosen, *["large"] * (name in large)]))
+    for name in filter(jobs.__contains__, JOBS):
+        chosen = [*sizes, *counts] if JOBS[name].reads == "pairs" else sizes
+        found[name] = list(dict.fromkeys(["one", *(chosen or SIZES)]))
     return found
 
 
@@ -121,9 +121,6 @@ class Benchmark:
             start_up = timing.seconds if size == "one" else self._results[name, "one"].start_up
             own = self._results[name, size] = Result(amount, timing, start_up)
             peer = self._results.get((job.peer or "", size))
-            shown = (
-                "1 sentence"
-                if size == "one"
-                else f"{amount:,} {'pairs' if job.reads == 'pairs' else 'words'}"
-            )
+            unit = "pairs" if job.reads == "pairs" else "words"
+            shown = "1 sentence" if size == "one" else f"{amount:,} {unit}"
             yield [title, shown, *figures(own, peer, self.threads if self.device == "cpu" else None)]

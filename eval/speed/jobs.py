@@ -11,8 +11,6 @@ class Job:
     code: str
     """It may use the names `device`, and `model` for a parser's folder."""
     peer: str | None = None
-    large: bool = True
-    """Whether it runs at the large size unasked."""
 
 
 def _command(words: str, more: str = "'--device', device") -> str:
@@ -37,34 +35,22 @@ _PARSER = "'--device', device, *(['--model', model] if model else [])"
 _SETTINGS = "perenos.Settings(device=device)"
 
 JOBS = {
-    "simalign": Job("SimAlign", "pairs", _SIMALIGN, large=False),
+    "simalign": Job("SimAlign", "pairs", _SIMALIGN),
     "align": Job("align", "pairs", _command("align en.txt ru.txt --out out/links.txt"), "simalign"),
     "align-api": Job(
-        "align, API",
-        "pairs",
-        _call(f"align('en.txt', 'ru.txt', 'out/links.txt', {_SETTINGS})"),
-        "simalign",
-        False,
+        "align, API", "pairs", _call(f"align('en.txt', 'ru.txt', 'out/links.txt', {_SETTINGS})"), "simalign"
     ),
     "project": Job(
         "project roles", "pairs", _command("project --source en.txt --target ru.txt --out out"), "simalign"
     ),
     "project-api": Job(
-        "project roles, API",
-        "pairs",
-        _call(f"project('en.txt', 'ru.txt', 'out', {_SETTINGS})"),
-        "simalign",
-        False,
+        "project roles, API", "pairs", _call(f"project('en.txt', 'ru.txt', 'out', {_SETTINGS})"), "simalign"
     ),
     "label": Job("label", "pairs", _command("srl label ru.txt --lang ru --out out/ru.conllup")),
-    "isanlp": Job("isanlp_rst", "documents", _ISANLP, large=False),
+    "isanlp": Job("isanlp_rst", "documents", _ISANLP),
     "parse": Job("parse, base", "documents", _command("rst parse ru --out out", _PARSER), "isanlp"),
     "parse-api": Job(
-        "parse, base, API",
-        "documents",
-        _call("parse('ru', 'out', model=model, device=device)"),
-        "isanlp",
-        False,
+        "parse, base, API", "documents", _call("parse('ru', 'out', model=model, device=device)"), "isanlp"
     ),
     "parse-large": Job(
         "parse, large", "documents", _command("rst parse ru --out out --size large"), "isanlp"

@@ -9,9 +9,9 @@ import typer
 from perenos.cli import options
 from perenos.cli.app import bench_app
 from perenos_core.errors import PerenosError
-from perenos_core.table import Cell, format_cell
+from perenos_core.table import Cell, Table, format_cell
+from perenos_core.table_files import table_format, write_tables
 
-_Markdown = Annotated[bool, typer.Option("--markdown", help="Print the table as Markdown.")]
 _Model = Annotated[Path | None, typer.Option(help="A parser other than the shipped one.")]
 _JOBS = (
     "Any of align, project, label, parse, parse-large, segment, trees, score, convert, view; align-api,"
@@ -20,9 +20,9 @@ _JOBS = (
 _NUMBER_WIDTH = 8
 
 
-def _print_rows(
-    columns: Sequence[str], rows: Iterable[Sequence[Cell]], text_widths: Sequence[int], *, markdown: bool
-) -> None:
+def _print_as_measured(
+    columns: Sequence[str], rows: Iterable[Sequence[Cell]], text_widths: Sequence[int]
+) -> list[Sequence[Cell]]:
     """Print each row as soon as it comes, so a run that is cut loses nothing. Text columns come first."""
     widths = [*text_widths, *(max(len(name), _NUMBER_WIDTH) for name in columns[len(text_widths) :])]
 
@@ -31,12 +31,15 @@ def _print_rows(
             cell.ljust(width) if number < len(text_widths) else cell.rjust(width)
             for number, (cell, width) in enumerate(zip(cells, widths, strict=True))
         ]
-        print(f"| {' | '.join(padded)} |" if markdown else "  ".join(padded), flush=True)
+        print("  ".join(padded), flush=True)
 
     show(columns)
     show("-" * width for width in widths)
+    measured = []
     for row in rows:
         show(map(format_cell, row))
+        measured.append(row)
+    return measured
 
 
 @bench_app.command("speed")
@@ -46,23 +49,23 @@ def speed(
     pairs: Annotated[
         list[int] | None, typer.Option(min=1, help="A number of pairs; may be repeated.")
     ] = None,
-    large: Annotated[
-        list[str] | None, typer.Option(help="Run this peer or API job at the large size too.")
-    ] = None,
     model: _Model = None,
     device: options.Device = "cpu",
-    markdown: _Markdown = False,
+    out: options.TablesOut = None,
 ) -> None:
     """Time every job beside SimAlign and isanlp_rst, on WMT22's pairs and RRG's test documents."""
     import torch
 
     from eval.speed.bench import COLUMNS, Benchmark, plan
 
-    sizes = plan(jobs or (), size or (), pairs or (), large or ())
+    if out:
+        table_format(out)  # A wrong suffix should not cost half an hour.
+    sizes = plan(jobs or (), size or (), pairs or ())
     benchmark = Benchmark(torch.get_num_threads(), device, model)
-    _print_rows(COLUMNS, benchmark.rows(sizes), (18, 13), markdown=markdown)
-    for note in benchmark.notes:
-        print("\n" + (note.replace("*", r"\*") if markdown else note))
+    rows = _print_as_measured(COLUMNS, benchmark.rows(sizes), (18, 13))
+    print("", *benchmark.notes, sep="\n")
+    if out:
+        write_tables([Table("Speed", COLUMNS, rows, "\n".join(benchmark.notes))], out)
     if benchmark.failures:
         raise PerenosError(f"some jobs failed. {'; '.join(benchmark.failures)}")
 
@@ -79,10 +82,13 @@ def int8(
     size: options.Size = "base",
     model: _Model = None,
     every: Annotated[int, typer.Option(min=1, help="Thin each sample to one item in this many.")] = 1,
-    markdown: _Markdown = False,
+    out: options.TablesOut = None,
 ) -> None:
     """Score each task with the int8 encoder and with fp32, on development data."""
     from eval.quantisation import COLUMNS, Choices, int8_rows
 
-    rows = int8_rows(tasks or (), Choices(roles, size, model, every))
-    _print_rows(COLUMNS, rows, (8, 15, 9), markdown=markdown)
+    if out:
+        table_format(out)
+    rows = _print_as_measured(COLUMNS, int8_rows(tasks or (), Choices(roles, size, model, every)), (8, 15, 9))
+    if out:
+        write_tables([Table("int8 against fp32", COLUMNS, rows)], out)

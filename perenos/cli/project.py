@@ -34,15 +34,13 @@ def project(
         bool, _flag("--documents", "The files are running text: align sentences first.")
     ] = False,
     edus: Annotated[bool, _flag("--edus", "For trees: the target has an EDU a line.")] = False,
-    words: Annotated[Path | None, typer.Option(help="The treebank of a stand-off source.")] = None,
+    words: options.Words = None,
     rolesets: options.Rolesets = "propbank",
     relabel: Annotated[bool, typer.Option(help="Consult the target's labeller, where there is one.")] = True,
     gold: Annotated[
         Path | None, typer.Option(help="Gold roles or trees of the target, to score against.")
     ] = None,
-    partial: Annotated[
-        bool | None, typer.Option("--partial/--full", help="Score gold's predicates alone, or all of them.")
-    ] = None,
+    partial: options.Partial = None,
     filters: Annotated[
         str, typer.Option(help="Sets (default, paper) or names, with commas.", rich_help_panel=_FILTERS)
     ] = "default",

@@ -46,9 +46,8 @@ def project(
     require_folder(out)
     parser = {"size": settings.size, "inventory": settings.inventory, "parser_model": settings.parser_model}
     if source.is_dir() or suffix_of(source) in TREE_SUFFIXES:
-        _refuse(
-            "documents" if (plain := holds_plain_documents(source)) else "trees", words=words, links=links
-        )
+        plain = holds_plain_documents(source)
+        _refuse("documents" if plain else "trees", words=words, links=links)
         if not plain:
             _refuse(
                 "trees",

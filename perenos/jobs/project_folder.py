@@ -88,9 +88,10 @@ class Folder:
     def _remove_own_source(self) -> None:
         """An earlier run's `source.conllup` would not match the new links. It stays if in use or edited."""
         path = self.out / "source.conllup"
+        if not path.exists():
+            return
         with suppress(InputError, ValueError, LookupError, TypeError):
             refuse_overwrite([path], self.inputs)
-            if path.exists() and json.loads(read_text(self.out / "run.json"))["outputs"][path.name] == digest(
-                path
-            ):
+            written = json.loads(read_text(self.out / "run.json"))["outputs"]
+            if written[path.name] == digest(path):
                 path.unlink()

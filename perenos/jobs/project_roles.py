@@ -103,9 +103,9 @@ def _document(corpus: Corpus, target: Path, name: str, *, parse: bool) -> tuple[
 
 def _work(corpus: Corpus, settings: Settings, documents: bool) -> RoleWork:
     # Where the source's words or roles are of our making, `links.txt` means nothing without them.
-    sides = {"target": corpus.target} | (
-        {"source": corpus.source} if documents or not corpus.has_roles else {}
-    )
+    sides = {"target": corpus.target}
+    if documents or not corpus.has_roles:
+        sides["source"] = corpus.source
     columns = {side: extra_columns_of(path) if corpus.target and path else () for side, path in sides.items()}
     if not documents:
         return RoleWork(settings, corpus.tokenized, corpus.has_roles, columns)
@@ -124,11 +124,8 @@ def project_roles(
     partial: bool | None,
     ray: str | None = None,
 ) -> RoleRun:
-    started, work, name = (
-        time.monotonic(),
-        _work(corpus, settings, documents),
-        uncompressed(corpus.source).stem,
-    )
+    started = time.monotonic()
+    work, name = _work(corpus, settings, documents), uncompressed(corpus.source).stem
     inputs = [corpus.source, corpus.target, corpus.words, corpus.links, gold, *word_lists(work)]
     parse = isinstance(work, DocumentWork) and _parses(corpus, work)
     names = [*role_files(work), *REPORTS, *tree_files([name] * parse, parsed=True)]
@@ -144,10 +141,8 @@ def project_roles(
         items, total = [item], 1
     else:
         corpus.check_languages(total := corpus.check())
-        items, targets = (
-            records.pair_items(corpus, total),
-            (target.sentence for _, target in corpus.sentences(total)),
-        )
+        items = records.pair_items(corpus, total)
+        targets = (target.sentence for _, target in corpus.sentences(total))
     comparison = (
         GoldComparison(gold, corpus.target, targets, work.projector.settings, partial) if gold else None
     )

@@ -64,12 +64,8 @@ def project_trees(
     else:
         refuse_overwrite((out / name for name in names), inputs.files)
         work, run = TreeWork(settings), TreeRun(unpaired=inputs.unpaired)
-        described, files, units, roles = (
-            describe_trees(settings, work.trees),
-            inputs.files,
-            ["document"],
-            None,
-        )
+        described = describe_trees(settings, work.trees)
+        files, units, roles = inputs.files, ["document"], None
     trees = TreeOutputs(run, out, work.trees, inputs.gold, parsed=inputs.plain)
     folder = Folder(out, run, files, described | {"edus": edus}, units, started, roles, trees)
     folder.fill(work, map(document_item, inputs.pairs()), len(inputs.names), ray)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError, safe_open
 
 from perenos_core.encoder.download import locate
 from perenos_core.errors import ResourceError
@@ -29,20 +30,34 @@ class Checkpoint:
         self.name = name
         config, self.tokenizer_path, self._path = locate(name)
         try:
-            self.config: dict[str, Any] = json.loads(config.read_bytes())
-            with self._path.open("rb") as file:
-                size = int.from_bytes(file.read(8), "little")
-                header = json.loads(file.read(min(size, 10_000_000)))
-        except ValueError as error:
-            raise self._damaged("are damaged") from error
-        kind = self.config.get("model_type"), self.config.get("hidden_act")
-        if kind not in {("bert", "gelu"), ("xlm-roberta", "gelu")}:
-            raise ResourceError(f"{name} is a {kind[0]} model with {kind[1]}; give a BERT or XLM-R model")
-        self._start = 8 + size
+            self.config: dict[str, Any] = dict(json.loads(config.read_bytes()))
+            safe_open(self._path, "numpy")  # It checks the header against the file.
+        except (ValueError, TypeError, RecursionError, SafetensorError) as error:
+            raise self._damaged("are damaged or cut short") from error
+        kind, activation = self.config.get("model_type"), self.config.get("hidden_act")
+        if kind not in ("bert", "xlm-roberta") or activation != "gelu":
+            raise ResourceError(f"{name} is a {kind!r} model with {activation!r}; give a BERT or XLM-R model")
+        self.width, self.n_layers = self._number("hidden_size"), self._number("num_hidden_layers")
+        self.first_position = 0 if kind == "bert" else self._number("pad_token_id") + 1
+        self.n_positions = self._number("max_position_embeddings") - self.first_position
+        with self._path.open("rb") as file:
+            header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+            self._start = file.tell()
         self._entries = {_plain_name(key): entry for key, entry in header.items()}
-        self.width: int = self.config["hidden_size"]
-        self.n_layers: int = self.config["num_hidden_layers"]
-        self.first_position: int = 0 if kind[0] == "bert" else self.config["pad_token_id"] + 1
+        if self._entry(_ROWS)["shape"][1:] != [self.width]:
+            raise self._damaged("disagree on its width")
+
+    def _number(self, key: str) -> int:
+        if not isinstance(value := self.config.get(key), int) or value < 0:
+            raise self._damaged(f"give no {key}")
+        return value
+
+    def _entry(self, key: str) -> Any:
+        if key not in self._entries:
+            raise self._damaged(f"lack the weights {key}")
+        if (dtype := self._entries[key]["dtype"]) not in _TYPES:
+            raise ResourceError(f"{self.name} has {dtype} weights; give a model in {', '.join(_TYPES)}")
+        return self._entries[key]
 
     def _damaged(self, how: str) -> ResourceError:
         folder = self._path.parent
@@ -61,7 +76,7 @@ class Checkpoint:
         return digest.hexdigest()
 
     def tensor(self, key: str) -> torch.Tensor:
-        entry = self._entries[key]
+        entry = self._entry(key)
         start, end = entry["data_offsets"]
         return self._read(entry["dtype"], [start], end - start).reshape(entry["shape"])
 

@@ -38,7 +38,7 @@ def _dampers(checkpoint: Checkpoint, depth: int) -> dict[str, np.ndarray]:
 
     splitter, layers = Splitter(checkpoint), FloatLayers(checkpoint, depth, torch.device("cpu"))
     pieces = [piece for word in _PROBE.split() for piece in splitter.split(word)]
-    pieces = pieces[: checkpoint.config["max_position_embeddings"] - checkpoint.first_position - 2]
+    pieces = pieces[: checkpoint.n_positions - 2]
     peaks = {}
     for name, module in layers.model.named_modules():
         if name.endswith(("query", "intermediate.dense")):
@@ -70,9 +70,8 @@ class _Graph:
         return output
 
     def parameters(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        return self.checkpoint.tensor(f"{name}.weight").numpy(), self.checkpoint.tensor(
-            f"{name}.bias"
-        ).numpy()
+        weight, bias = (self.checkpoint.tensor(f"{name}.{part}").numpy() for part in ("weight", "bias"))
+        return weight, bias
 
     def norm(self, states: str, name: str, output: str = "") -> str:
         epsilon = self.checkpoint.config["layer_norm_eps"]

@@ -64,8 +64,7 @@ class Encoder:
         self.int8 = int8 and self.device.type == "cpu" and device != "cpu-fp32"
         self.checkpoint = Checkpoint(name)
         self._splitter = Splitter(self.checkpoint)
-        positions = self.checkpoint.config["max_position_embeddings"] - self.checkpoint.first_position
-        self._window = min(WINDOW, positions - 2)
+        self._window = min(WINDOW, self.checkpoint.n_positions - 2)
         self._stacks: dict[int, _Layers] = {}
         self._padded = None if self.device.type == "cpu" else Padded(self.checkpoint, self.device)
 

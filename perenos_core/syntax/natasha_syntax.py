@@ -9,6 +9,7 @@ import slovnet
 from navec import Navec
 from numpy.typing import NDArray
 
+from perenos_core.batching import chunks
 from perenos_core.sentence import ROOT, Sentence
 from perenos_core.syntax.base import Analysis, Syntax
 from perenos_core.syntax.decode import best_tree, favour_given
@@ -44,7 +45,8 @@ class NatashaSyntax(Syntax):
         self._relations: list[str] = parser.decoder.rels_vocab.items
 
     def analyse(self, sentences: list[Sentence]) -> list[list[Analysis]]:
-        return [analyses for batch in _batches(sentences) for analyses in self._analyse_batch(batch)]
+        batches = chunks(sentences, lambda sentence: len(sentence.words), _BATCH_WORDS)
+        return [analyses for batch in batches for analyses in self._analyse_batch(batch)]
 
     def _analyse_batch(self, sentences: list[Sentence]) -> Iterator[list[Analysis]]:
         """The sentences lie in one row, with a blank after each that the networks cannot see across."""
@@ -104,14 +106,3 @@ def _distance_costs(n_words: int) -> NDArray[np.float64]:
     places = np.arange(n_words)
     costs: NDArray[np.float64] = DISTANCE_COST * np.log1p(np.abs(places[:, None] - places))
     return costs
-
-
-def _batches(sentences: list[Sentence]) -> Iterator[list[Sentence]]:
-    batch, size = [], 0
-    for sentence in sentences:
-        batch.append(sentence)
-        if (size := size + len(sentence.words)) >= _BATCH_WORDS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perenos_core.spelling import is_punctuation
-from perenos_core.syntax.morphology import UPOS_OF, is_known, readings
+from perenos_core.syntax.morphology import UPOS_OF, Reading, is_known, readings
 
 # The tagger learnt from news: it guesses wildly at rare words, imperatives and the first and second person.
 CLASH_COST = 6.0
@@ -15,6 +15,12 @@ _OPEN_CLASSES = frozenset({"NOUN", "ADJF", "ADJS", *_VERB_FORMS})
 _FEATURES = ("VerbForm", "Case", "Number", "Gender", "Person", "Mood", "Aspect")
 
 _Shape = tuple[str, tuple[str | None, ...]]
+
+
+def _shape(reading: Reading) -> _Shape:
+    """A reading's part of speech, and its values of `_FEATURES`."""
+    values = reading.case, reading.number, reading.gender, reading.person, reading.mood, reading.aspect
+    return reading.pos, (_VERB_FORMS.get(reading.pos), *values)
 
 
 class TagSet:
@@ -37,21 +43,7 @@ class TagSet:
         return given_upos, feats if upos == given_upos else "_"
 
     def _costs(self, form: str) -> NDArray[np.float32]:
-        shapes = frozenset(
-            (
-                each.pos,
-                (
-                    _VERB_FORMS.get(each.pos),
-                    each.case,
-                    each.number,
-                    each.gender,
-                    each.person,
-                    each.mood,
-                    each.aspect,
-                ),
-            )
-            for each in (readings(form) if is_known(form) else ())
-        )
+        shapes = frozenset(map(_shape, readings(form) if is_known(form) else ()))
         return self._costs_of_shapes(shapes, is_punctuation(form))
 
     def _clash_costs(self, shapes: frozenset[_Shape], punctuation: bool) -> NDArray[np.float32]:

@@ -108,20 +108,17 @@ class Projector:
         sources = self.encoder([pair.source.sentence.forms for pair in pairs], source_layers)
         bare = [pair for pair in pairs if pair.encoded is None]
         target_layers = [*shared, *(self.target_labeller.layers if self.target_labeller else ())]
-        for pair, encoded in zip(
-            bare, self.encoder([pair.target.forms for pair in bare], target_layers), strict=True
-        ):
+        targets = self.encoder([pair.target.forms for pair in bare], target_layers)
+        for pair, encoded in zip(bare, targets, strict=True):
             pair.encoded = encoded
         if unlabelled:
-            for i, found in zip(
-                unlabelled, self.source_labeller.label([sources[i] for i in unlabelled]), strict=True
-            ):
-                pairs[i].source, pairs[i].labelled = Labelled(pairs[i].source.sentence, found), True
+            found = self.source_labeller.label([sources[i] for i in unlabelled])
+            for i, predicates in zip(unlabelled, found, strict=True):
+                pairs[i].source, pairs[i].labelled = Labelled(pairs[i].source.sentence, predicates), True
         if unlinked:
             targets = [target for i in unlinked if (target := pairs[i].encoded)]
-            for i, grid in zip(
-                unlinked, self.aligner.grids([sources[i] for i in unlinked], targets), strict=True
-            ):
+            grids = self.aligner.grids([sources[i] for i in unlinked], targets)
+            for i, grid in zip(unlinked, grids, strict=True):
                 pairs[i].grid = grid
 
     def _settle_links(self, pair: Pair) -> None:

@@ -36,9 +36,8 @@ def _support(evidence: Evidence, predicate: Predicate) -> np.ndarray:
     for head in heads:
         linked = evidence.linked[slice(*head)].any(axis=0)
         governors = {evidence.tree.heads[word] for word in np.flatnonzero(linked)}
-        support[[word for word in governors if word != ROOT and evidence.tags[word] == "VERB"]] += 1 / len(
-            heads
-        )
+        verbs = [word for word in governors if word != ROOT and evidence.tags[word] == "VERB"]
+        support[verbs] += 1 / len(heads)
     return support
 
 

@@ -6,22 +6,19 @@ from eval.speed.timing import Timing, measure
 from perenos_core.errors import InputError
 
 
-def test_peers_stop_at_the_usual_size_unless_asked():
-    usual = plan((), (), (), ["isanlp"])
-    assert list(usual) == list(JOBS)
-    assert usual["simalign"] == usual["align-api"] == ["one", "usual"]
-    assert usual["align"] == usual["isanlp"] == ["one", "usual", "large"]
-    assert plan(["simalign"], ["large"], (), ()) == {"simalign": ["one", "large"]}
+def test_every_job_runs_at_every_size_unless_some_are_named():
+    assert plan((), (), ()) == {name: ["one", "usual", "large"] for name in JOBS}
+    assert plan(["simalign"], ["large"], ()) == {"simalign": ["one", "large"]}
     with pytest.raises(InputError, match="unknown size 'huge'"):
-        plan((), ["huge"], (), ())
+        plan((), ["huge"], ())
 
 
 def test_a_number_of_pairs_holds_for_the_peer_too_which_runs_first():
-    assert list(plan(["align", "simalign"], (), [1, 50], ()).items()) == [
+    assert list(plan(["align", "simalign"], (), [1, 50]).items()) == [
         ("simalign", ["one", 50]),
         ("align", ["one", 50]),
     ]
-    assert {JOBS[name].reads for name in plan((), (), [50], ())} == {"pairs"}
+    assert {JOBS[name].reads for name in plan((), (), [50])} == {"pairs"}
 
 
 def test_ratios_are_given_with_and_without_start_up():
@@ -40,16 +37,15 @@ def test_a_process_is_charged_its_own_memory_and_its_encoders_time(tmp_path):
 def test_a_job_that_fails_does_not_stop_the_others(monkeypatch):
     monkeypatch.setitem(JOBS, "score", Job("score", "documents", "raise SystemExit('no luck')"))
     benchmark = Benchmark(1)
-    rows = list(benchmark.rows(plan(["score", "convert"], ["one"], (), ())))
+    rows = list(benchmark.rows(plan(["score", "convert"], ["one"], ())))
     assert [row[:2] for row in rows] == [["score", "failed"], ["convert", "1 sentence"]]
     assert benchmark.failures == ["score: no luck"]
 
 
-def test_the_table_can_be_markdown(cli):
-    done = cli("bench", "speed", "view", "--size", "one", "--markdown")
-    header, rule, row = ([cell.strip() for cell in line.split("|")] for line in done.stdout.splitlines()[:3])
-    assert (done.returncode, header[1:3], row[1:3]) == (0, ["Job", "Input"], ["view", "1 sentence"])
-    assert len(header) == len(rule) == len(row)
+def test_the_table_is_written_as_it_was_printed(cli, tmp_path):
+    done = cli("bench", "speed", "view", "--size", "one", "--out", tmp_path / "speed.md")
+    (row,) = (line for line in (tmp_path / "speed.md").read_text("utf-8").splitlines() if "view" in line)
+    assert row.replace("|", "").split() == done.stdout.splitlines()[2].split()
 
 
 def test_int8_is_scored_beside_fp32(cli, mirror):

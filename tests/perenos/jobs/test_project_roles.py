@@ -168,7 +168,7 @@ def test_the_users_own_links_trees_and_columns_are_used_and_kept(project, tmp_pa
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
-        ("Одна строка.\n".encode(), [], "1 sentences, but"),
+        ("Одна строка.\n".encode(), [], "1 sentence, but"),
         ("Кот.\n".encode("cp1251") * 12, [], "ru.txt:1: byte 0xca is not UTF-8"),
         (b"Die Katze schlief.\n" * 12, [], "not Russian; name its language with --lang"),
         ("Кот.\n".encode() * 12, ["--without", "nothing"], "unknown filter 'nothing'"),
@@ -187,7 +187,7 @@ def test_a_fault_of_the_whole_job_is_one_line_and_writes_nothing(project, tmp_pa
 def test_a_blank_last_line_does_not_hide_a_lost_one(project, sample, tmp_path):
     lines = (sample / "ru.txt").read_text(encoding="utf-8").splitlines()
     (tmp_path / "ru.txt").write_text("\n".join(lines[:2] + lines[3:]) + "\n\n", encoding="utf-8")
-    assert "11 sentences, but" in project(target=tmp_path / "ru.txt").stderr
+    assert "11 sentence, but" in project(target=tmp_path / "ru.txt").stderr
 
 
 def test_links_made_on_runs_of_non_spaces_need_tokenized(project, tmp_path):
