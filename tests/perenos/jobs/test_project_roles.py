@@ -187,7 +187,7 @@ def test_a_fault_of_the_whole_job_is_one_line_and_writes_nothing(project, tmp_pa
 def test_a_blank_last_line_does_not_hide_a_lost_one(project, sample, tmp_path):
     lines = (sample / "ru.txt").read_text(encoding="utf-8").splitlines()
     (tmp_path / "ru.txt").write_text("\n".join(lines[:2] + lines[3:]) + "\n\n", encoding="utf-8")
-    assert "11 sentence, but" in project(target=tmp_path / "ru.txt").stderr
+    assert "11 sentences, but" in project(target=tmp_path / "ru.txt").stderr
 
 
 def test_links_made_on_runs_of_non_spaces_need_tokenized(project, tmp_path):
