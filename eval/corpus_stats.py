@@ -19,8 +19,8 @@ from rst.treebanks import TREEBANKS
 from srl.corpora import read_ewt, read_up1, read_up2_russian
 from srl.roles import Labelled
 
-Tally = Mapping[str, int]
-Parts = Iterable[tuple[str, Tally]]
+Counted = Mapping[str, int]
+Parts = Iterable[tuple[str, Counted]]
 _SPLITS: Final = ("train", "dev", "test")
 _HELD_OUT: Final = ("dev", "test")
 
@@ -64,7 +64,7 @@ def corpus_tables(names: Sequence[str] = ()) -> Iterator[Table]:
         if name in _COUNTERS:
             parts = list(_COUNTERS[name](fetch(name)))
             columns = list(dict.fromkeys(column for _, tally in parts for column in tally))
-            rows = [[part, *(dict(tally).get(column) for column in columns)] for part, tally in parts]
+            rows = [[part, *(tally.get(column) for column in columns)] for part, tally in parts]
             yield Table(name, ["Part", *columns], rows)
         for treebank in _treebanks_in(name):
             yield from treebank_tables(treebank)
@@ -81,7 +81,7 @@ def _pairs(pairs: Iterable[Sequence[str]]) -> Counter[str]:
     return tally
 
 
-def _linked(texts: Path, separator: str, links: Path) -> Tally:
+def _linked(texts: Path, separator: str, links: Path) -> Counted:
     tally = _pairs(line.split(separator) for line in read_lines(texts))
     return {**tally, "Links": sum(map(len, read_links(links)))}
 
@@ -100,7 +100,7 @@ def _ntrex(_: Path) -> Parts:
     yield "all", {"Documents": len(documents), **_pairs(pair for pairs in documents for pair in pairs)}
 
 
-def _roles(sentences: Iterable[Labelled]) -> Tally:
+def _roles(sentences: Iterable[Labelled]) -> Counted:
     tally: Counter[str] = Counter()
     for labelled in sentences:
         tally.update(Sentences=1, Words=len(labelled.sentence.words), Predicates=len(labelled.predicates))
@@ -108,7 +108,7 @@ def _roles(sentences: Iterable[Labelled]) -> Tally:
     return tally
 
 
-def _words(paths: Iterable[Path]) -> Tally:
+def _words(paths: Iterable[Path]) -> Counted:
     lengths = [len(sentence.words) for path in paths for sentence in read_conllu(path)]
     return {"Sentences": len(lengths), "Words": sum(lengths)}
 
@@ -128,15 +128,8 @@ def _frames(root: Path) -> Parts:
     # Two of PropBank's files are malformed.
     parser = etree.XMLParser(recover=True, resolve_entities=False)
     tags = Counter(element.tag for path in paths for element in etree.parse(str(path), parser).iter())
-    yield (
-        "all",
-        {
-            "Files": len(paths),
-            "Rolesets": tags["roleset"],
-            "Roles": tags["role"],
-            "Examples": tags["example"],
-        },
-    )
+    counted = {"Rolesets": tags["roleset"], "Roles": tags["role"], "Examples": tags["example"]}
+    yield "all", {"Files": len(paths), **counted}
 
 
 def _rows(path: Path) -> list[list[str]]:

@@ -12,6 +12,7 @@ from srl.metrics import UNITS
 from srl.roles import Argument, Labelled
 
 _EXAMPLE_WORDS = 8
+_MOVES = ("Right gained", "Right lost", "Wrong removed", "Wrong added")
 _CAUSES_NOTE = (
     "An error is a missed or spurious argument, a wrong role, or a right one with a wrong span."
     " Each has one cause. Filter and span boundary are read off gold. The other four are heuristics,"
@@ -35,6 +36,8 @@ def _example(error: RoleError, gold: Labelled) -> str:
 
 
 class ErrorCounts:
+    """How many errors each rule explains, of all arguments and of core ones."""
+
     def __init__(self, partial: bool) -> None:
         self.partial, self._all, self._core = partial, Counter[Rule](), Counter[Rule]()
         self._examples: dict[Rule, list[Cell]] = {}
@@ -109,31 +112,20 @@ class StepGains:
         self._tallies: dict[tuple[str, Unit, bool], Tally] = defaultdict(Tally)
 
     def add(self, sentence: int, step: str, before: Judged, after: Judged) -> None:
-        moves = {
-            "Right gained": (after.right - before.right).total(),
-            "Right lost": (before.right - after.right).total(),
-            "Wrong removed": (before.wrong - after.wrong).total(),
-            "Wrong added": (after.wrong - before.wrong).total(),
-        }
-        self._moves[step].update(moves)
+        right = after.right - before.right, before.right - after.right
+        wrong = before.wrong - after.wrong, after.wrong - before.wrong
+        self._moves[step].update(
+            {name: each.total() for name, each in zip(_MOVES, (*right, *wrong), strict=True)}
+        )
         for unit in UNITS:
             self._tallies[step, unit, False].add(sentence, before.counts[unit])
             self._tallies[step, unit, True].add(sentence, after.counts[unit])
 
     def table(self, n_sentences: int, note: str) -> Table:
-        scores = estimate({str(key): tally for key, tally in self._tallies.items()}, n_sentences)
+        scores = estimate(self._tallies, n_sentences)
         rows: list[list[Cell]] = []
         for step, moves in self._moves.items():
-            heads, spans = (
-                scores[str((step, unit, True))].f1 - scores[str((step, unit, False))].f1 for unit in UNITS
-            )
+            heads, spans = (scores[step, unit, True].f1 - scores[step, unit, False].f1 for unit in UNITS)
             rows.append([step, *moves.values(), *heads.difference_cells(), spans.value])
-        columns = [
-            "Step",
-            *next(iter(self._moves.values()), ()),
-            "Head F1 gain",
-            INTERVAL,
-            "p",
-            "Span F1 gain",
-        ]
+        columns = ["Step", *_MOVES, "Head F1 gain", INTERVAL, "p", "Span F1 gain"]
         return Table("What each filter gains and loses", columns, rows, note)

@@ -158,15 +158,13 @@ def bench_framebank(
             log.info("%s: macro F1 %.1f", system, fmean(macro_f1(results[system])))
     results = {system: results[system] for system in systems}
     ours = System("perenos", SHARED, "mapped")
-    best = max(
-        (each for each in systems if each.classifier == "paper"), key=lambda e: fmean(macro_f1(results[e]))
-    )
+    papers = [each for each in systems if each.classifier == "paper"]
+    best = max(papers, key=lambda each: fmean(macro_f1(results[each])))
     plots = {"confusion": confusion_plot(ours, results[ours])}
     if curves:
         drawn = [each for each in systems if each in (best, best._replace(pretraining="none"), ours)]
-        plots["learning-curves"] = curve_plot(
-            {e: {share: trials[e].runs(runs, share) for share in _SHARES} | {1.0: results[e]} for e in drawn}
-        )
+        by_share = {each: {share: trials[each].runs(runs, share) for share in _SHARES} for each in drawn}
+        plots["learning-curves"] = curve_plot({each: by_share[each] | {1.0: results[each]} for each in drawn})
     note = _note(results, ours, best, framenet_sentences)
     title = f"{len(examples):,} gold arguments with {len(roles)} roles, split by {split_by}"
     baseline = {System("features only", "none", "none"): trials[ours].baseline(runs)}

@@ -11,6 +11,7 @@ from scipy.stats import t as student
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
 from perenos_core.table import Cell, Table
+from perenos_core.table_files import plain
 
 NO_ROLE = "(none)"
 
@@ -66,9 +67,9 @@ def score_table(title: str, results: Results, note: str) -> Table:
         for average in ("macro", "micro"):
             precision, recall, f1 = zip(*(run.scores(average) for run in runs), strict=True)
             row += [fmean(precision), fmean(recall), fmean(f1), margin(f1)]
-        plain = results.get(system._replace(pretraining="none"), runs)
-        gains = [with_it - without for with_it, without in zip(macro_f1(runs), macro_f1(plain), strict=True)]
-        rows.append([*row, *([None, None] if plain is runs else [fmean(gains), margin(gains)])])
+        bare = results.get(system._replace(pretraining="none"), runs)
+        gains = [with_it - without for with_it, without in zip(macro_f1(runs), macro_f1(bare), strict=True)]
+        rows.append([*row, *([None, None] if bare is runs else [fmean(gains), margin(gains)])])
     scores = ["Macro P", "Macro R", "Macro F1", "±", "Micro P", "Micro R", "Micro F1", "±", "Gain", "±"]
     return Table(title, ["Classifier", "Embedding", "Pretraining", *scores], rows, note)
 
@@ -91,7 +92,7 @@ def role_table(results: Results) -> Table:
 
 def _plain(text: str) -> str:
     """Matplotlib would read what stands between dollar signs as a formula."""
-    return text.replace("$", r"\$")
+    return plain(text).replace("$", r"\$")
 
 
 def confusion_plot(system: System, runs: Sequence[Run]) -> Figure:

@@ -155,15 +155,11 @@ def _check_conventions(gold: LinkFile, predicted: LinkFile) -> None:
             shift for shift, links in ((1, wanted), (-1, found)) if any(0 in link[:2] for link in links)
         }
         right = {link[:2] for link in wanted}
-        for shift, swap in readings:
+        for (shift, swap), (i, j, *_) in product(readings, found):
             if shift not in ruled_out:
-                for i, j, *_ in found:
-                    before, after = (
-                        (i, j) in right,
-                        ((j + shift, i + shift) if swap else (i + shift, j + shift)) in right,
-                    )
-                    wins[shift, swap] += after and not before
-                    losses[shift, swap] += before and not after
+                reread = (j + shift, i + shift) if swap else (i + shift, j + shift)
+                wins[shift, swap] += reread in right and (i, j) not in right
+                losses[shift, swap] += (i, j) in right and reread not in right
     best = max(
         (each for each in readings if each[0] not in ruled_out), key=lambda each: wins[each] - losses[each]
     )
@@ -210,7 +206,12 @@ def link_table(scorer: LinkScorer, against: LinkScorer | None = None, names: Nam
     note = (
         f"Gold has {scorer.sure:,} sure links and {scorer.possible - scorer.sure:,} that are only possible."
     )
-    return Table(f"Links in {scorer.pairs:,} pairs", columns, rows, f"{note}\n{signed(scorer.signature)}")
+    return Table(
+        f"Links in {scorer.pairs:,} pair{'s' * (scorer.pairs != 1)}",
+        columns,
+        rows,
+        f"{note}\n{signed(scorer.signature)}",
+    )
 
 
 def link_json(scorer: LinkScorer, against: LinkScorer | None = None) -> dict[str, object]:

@@ -26,20 +26,16 @@ class Disturbed(NamedTuple):
     beads: list[Bead]
 
 
+def _words(text: str, lang: str) -> Words:
+    return sentence_of(text, lang, tokenized=False).forms
+
+
 def ntrex_words(split: str) -> list[Pairs]:
     """The first 40 documents are `dev`, and the other 83 `test`."""
     documents = list(ntrex_documents().values())
+    chosen = documents[:N_TUNING_DOCUMENTS] if split == "dev" else documents[N_TUNING_DOCUMENTS:]
     return [
-        [
-            (
-                sentence_of(english, "en", tokenized=False).forms,
-                sentence_of(russian, "ru", tokenized=False).forms,
-            )
-            for english, russian, _ in document
-        ]
-        for document in documents[
-            slice(N_TUNING_DOCUMENTS) if split == "dev" else slice(N_TUNING_DOCUMENTS, None)
-        ]
+        [(_words(english, "en"), _words(russian, "ru")) for english, russian, _ in each] for each in chosen
     ]
 
 

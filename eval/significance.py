@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from perenos_core.table import Cell, Table
 RESAMPLES, SEED = 1_000, 1
 INTERVAL = "95% interval"
 _WEIGHTS_AT_ONCE = 4_000_000
+_Key = TypeVar("_Key")
 
 
 class Estimate(NamedTuple):
@@ -81,19 +82,16 @@ def _sums(tallies: Sequence[Tally], n_items: int) -> np.ndarray:
     for start in range(0, RESAMPLES, step):
         draws = rng.integers(n_items, size=(min(step, RESAMPLES - start), n_items))
         weights = np.stack([np.bincount(draw, minlength=n_items) for draw in draws], 1).astype(float)
-        sums.append(
-            np.array([each[:, 1:].T @ weights[each[:, 0]] for each in rows]).reshape(len(rows), 3, len(draws))
-        )
+        products = [each[:, 1:].T @ weights[each[:, 0]] for each in rows]
+        sums.append(np.array(products).reshape(len(rows), 3, len(draws)))
     return np.concatenate(sums, 2)
 
 
-def estimate(tallies: Mapping[str, Tally], n_items: int) -> dict[str, Estimates]:
+def estimate(tallies: Mapping[_Key, Tally], n_items: int) -> dict[_Key, Estimates]:
     """Precision, recall and F1 of each tally over `n_items` sentences or documents."""
-    found = {}
-    for (name, tally), (correct, predicted, gold) in zip(
-        tallies.items(), _sums([*tallies.values()], n_items), strict=True
-    ):
-        total: Counts = tally.total
+    found, sums = {}, _sums([*tallies.values()], n_items)
+    for (name, tally), (correct, predicted, gold) in zip(tallies.items(), sums, strict=True):
+        total = tally.total
         found[name] = Estimates(
             Estimate(total.precision, share(correct, predicted)),
             Estimate(total.recall, share(correct, gold)),
@@ -119,6 +117,10 @@ def measures(tallies: Mapping[str, Tally], n_items: int) -> Measures:
     return {name: scores._asdict() for name, scores in estimate(tallies, n_items).items()}
 
 
+def _difference(gain: Estimate) -> dict[str, object]:
+    return {"difference": gain.value, "interval": gain.interval, "p": gain.p}
+
+
 def as_json(own: Measures, other: Measures | None) -> dict[str, object]:
     """Each measure's intervals, and with `other` the paired differences."""
     found: dict[str, object] = {
@@ -126,11 +128,7 @@ def as_json(own: Measures, other: Measures | None) -> dict[str, object]:
     }
     if other is not None:
         found["differences"] = {
-            name: {
-                key: {"difference": gain.value, "interval": gain.interval, "p": gain.p}
-                for key, each in row.items()
-                for gain in [each - other[name][key]]
-            }
+            name: {key: _difference(each - other[name][key]) for key, each in row.items()}
             for name, row in own.items()
             if name in other
         }
@@ -141,9 +139,8 @@ def names_of(first: str | Path, second: str | Path | None) -> Names | None:
     """Two compared files by their stems; or by their folders, as two runs' `target.conllup` need."""
     if second is None:
         return None
-    one, other = (
-        reversed([*path.parent.parts, path.stem]) for path in map(Path.absolute, map(Path, (first, second)))
-    )
+    paths = Path(first).absolute(), Path(second).absolute()
+    one, other = (reversed([*path.parent.parts, path.stem]) for path in paths)
     return next(((a, b) for a, b in zip(one, other, strict=False) if a != b), None)
 
 

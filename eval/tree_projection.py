@@ -1,9 +1,10 @@
 """Tree projection measured on GUM and RRG: its scores and confidences, and a book of their documents."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from statistics import fmean
 
 import torch
 
@@ -65,16 +66,17 @@ def headline(projector: TreeProjector, data: Sequence[Gathered]) -> dict[str, fl
 
 
 def _calibration(comparisons: Sequence[Comparison]) -> Table:
-    bins: dict[tuple[bool, float, float], list[tuple[float, bool]]] = defaultdict(list)
+    """How often the nodes in each band of confidence are right in every way."""
+    bins: dict[tuple[bool, int], list[tuple[float, bool]]] = defaultdict(list)
     for node, match in (item for each in comparisons for item in each.predicted.items()):
         confidence = node.confidence or 0.0
-        edges = next(pair for pair in pairwise(_BINS) if confidence < pair[1] or pair[1] == _BINS[-1])
-        bins[node.is_edu, *edges].append((confidence, match.full))
-    rows: list[list[Cell]] = [
-        ["EDUs" if is_edu else "Inner nodes", f"{low} to {high}", len(items)]
-        + [100 * sum(column) / len(items) for column in zip(*items, strict=True)]
-        for (is_edu, low, high), items in sorted(bins.items())
-    ]
+        bins[node.is_edu, bisect(_BINS[1:-1], confidence)].append((confidence, match.full))
+    rows: list[list[Cell]] = []
+    for (is_edu, at), items in sorted(bins.items()):
+        means = [100 * fmean(column) for column in zip(*items, strict=True)]
+        rows.append(
+            ["EDUs" if is_edu else "Inner nodes", f"{_BINS[at]} to {_BINS[at + 1]}", len(items), *means]
+        )
     return Table("Confidence", ["Nodes", "Confidence", "Count", "Mean, %", "Right, %"], rows)
 
 

@@ -29,7 +29,8 @@ _LATEX = str.maketrans(
         "*": "{*}",
         "`": r"\textasciigrave{}",
     }
-    | {'"': r"\textquotedbl{}", "±": r"$\pm$", "×": r"$\times$"}
+    # LaTeX's default font encoding has no \textquotedbl.
+    | {'"': r"\texttt{\char34}", "±": r"$\pm$", "×": r"$\times$"}
 )
 
 

@@ -11,12 +11,13 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from perenos.experiments.settings import Seed, as_meant, checked, fault, kinds_of, merged, spelt
+from perenos.experiments.settings import Seed, as_meant, checked, fault, kinds_of, merged, path_from, spelt
 from perenos.experiments.studies import STUDIES
 from perenos_core.errors import InputError
 from perenos_core.files import read_text
 
 MAX_CHARACTERS = 100_000
+_SAMPLE = Path(__file__).parents[1] / "sample"
 
 
 class _WrittenStep(BaseModel, extra="allow"):
@@ -72,8 +73,10 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = "put each text in straight quotes, and a path with backslashes in single ones"
-        raise InputError(f"not TOML: {error}; {hint}", path) from error
+        hint = "; put each text in straight quotes, and a path with backslashes in single ones"
+        raise InputError(
+            f"not TOML: {error}{hint if str(error).startswith('Invalid') else ''}", path
+        ) from error
 
 
 def _written(path: Path, seeds: object) -> _Written:
@@ -107,7 +110,7 @@ def _chosen(steps: list[_WrittenStep], only: Iterable[str], path: Path) -> list[
 def _folder(text: str, base: Path) -> Path:
     """A path in an environment variable is from the working folder, as it is for every other command."""
     expanded = Template(text).safe_substitute(os.environ)
-    return ((Path() if text.startswith("$") else base) / Path(expanded).expanduser()).resolve()
+    return path_from(Path() if text.startswith("$") else base, expanded)
 
 
 def _step(written: _WrittenStep, changes: Mapping[str, Any], folders: Mapping[str, Path], path: Path) -> Step:
@@ -127,11 +130,13 @@ def read_plan(path: Path, only: Iterable[str] = (), changes: Mapping[str, Any] |
     changes = {spelt(key): value for key, value in (changes or {}).items()}
     written = _written(path, changes.get("seeds"))
     steps = _chosen(written.step, only, path)
-    folders = {
-        name: _folder(str(changes[name]), Path()) if name in changes else _folder(text, path.parent)
+    folders = {"sample": _SAMPLE} | {
+        name: path_from(Path(), str(changes[name])) if name in changes else _folder(text, path.parent)
         for name, text in ((spelt(key), text) for key, text in written.folders.items())
     }
-    known = dict.fromkeys([*folders, *(key for step in steps for key in kinds_of(STUDIES[step.study]))])
+    known = dict.fromkeys(
+        [*map(spelt, written.folders), *(key for step in steps for key in kinds_of(STUDIES[step.study]))]
+    )
     if unknown := changes.keys() - known.keys() - ({"seeds"} if "seed" in known else set()):
         choices = ", ".join(known) or "none"
         raise InputError(f"these steps have no setting {min(unknown)!r}; they have {choices}", path)

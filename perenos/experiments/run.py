@@ -90,7 +90,9 @@ def _tables(folder: Path) -> list[Table]:
 def _check_inputs(step: Step, folders: Mapping[str, Path]) -> None:
     for path in _paths(step.runs[0]):
         if not path.exists():
-            names = [name for name, folder in folders.items() if path.is_relative_to(folder)]
+            names = [
+                name for name, folder in folders.items() if path.is_relative_to(folder) and name != "sample"
+            ]
             remedy = f"give --set {names[0]}=FOLDER" if names else "give paths from the experiment's folder"
             raise InputError(f"{path} is not there; {remedy}")
 

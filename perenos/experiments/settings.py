@@ -1,6 +1,7 @@
 """A study's settings: taking them as they were typed, and checking them against its signature."""
 
 import inspect
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -28,6 +29,7 @@ _LIMITED: dict[str, Any] = dict.fromkeys(("epochs", "members", "runs", "width"),
     "split": Literal["dev", "test"],
     "words": _Positive,
 }
+_KINDS = {"path_type": "a path, in quotes", "model_type": "a table", "dataclass_type": "a table"}
 
 
 def spelt(key: str) -> str:
@@ -54,6 +56,11 @@ def _is_name(text: str) -> bool:
     return text.partition(":")[0].lower() in TREEBANKS or text == "none"
 
 
+def path_from(base: Path, text: str) -> Path:
+    # Path.expanduser raises on a file's name that merely starts with a tilde.
+    return (base / os.path.expanduser(text)).absolute()  # noqa: PTH111
+
+
 def as_meant(value: Any, kind: Any, base: Path, folders: Mapping[str, Path] | None = None) -> Any:
     """A value with its keys and choices in any letter case, one item for a list, and paths from `base`.
 
@@ -72,7 +79,7 @@ def as_meant(value: Any, kind: Any, base: Path, folders: Mapping[str, Path] | No
     if get_origin(kinds[0]) is Literal:
         return text.lower()
     if Path in kinds and not (str in kinds and _is_name(text) and not (base / text).exists()):
-        return base / Path(text).expanduser()
+        return path_from(base, text)
     return text
 
 
@@ -87,7 +94,7 @@ def fault(error: ValidationError, where: str, names: Iterable[str], path: Path) 
     strays = [e for e in error.errors() if e["type"] in ("extra_forbidden", "unexpected_keyword_argument")]
     first = (strays or error.errors())[0]
     # After the keys and places, pydantic names the member of a union that it tried.
-    steps = [part for part in first["loc"] if part not in ("str", "int") and "[" not in str(part)]
+    steps = [part for part in first["loc"] if strays or (part != "str" and "[" not in str(part))]
     place = ".".join(str(part + 1 if isinstance(part, int) else part) for part in steps)
     if strays:
         known = [each.name for each in fields(Settings)] if len(steps) > 1 else names
@@ -95,7 +102,8 @@ def fault(error: ValidationError, where: str, names: Iterable[str], path: Path) 
         return InputError(f"{where}there is no setting {place!r}; {choices}", path)
     if first["type"] == "missing":
         return InputError(f"{where}`{place}` is missing; add it", path)
-    wanted = "input should be a path, in quotes" if first["type"] == "path_type" else first["msg"].lower()
+    kind = _KINDS.get(first["type"])
+    wanted = f"input should be {kind}" if kind else first["msg"].lower()
     return InputError(f"{where}{place}: {wanted}, and it is {first['input']!r:.60}", path)
 
 

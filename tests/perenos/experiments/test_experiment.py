@@ -75,10 +75,10 @@ def test_a_file_as_it_is_typed_is_the_clean_one(tmp_path, monkeypatch):
     typed = 'Seeds = 2\n[Step]\nStudy = "FrameBank"\nSplit-By = "Predicate"\nfiles = "a"\nplot = "F1"'
     assert read(typed) == read(clean)
     monkeypatch.chdir(tmp_path.parent)
-    plan = '[step]\nstudy = "project"\nsource = "a"\ntarget = "b"\ngold = "rus.rrg:test"\n'
+    plan = '[step]\nstudy = "project"\nsource = "~a7"\ntarget = "b"\ngold = "rus.rrg:test"\n'
     (step,) = read(plan + 'settings.Target-Model = "c"', "settings.mode=Balanced", "target=d")
     source, target, gold, settings = step.runs[0].values()
-    assert (source, target, gold) == (tmp_path / "a", tmp_path.parent / "d", "rus.rrg:test")
+    assert (source, target, gold) == (tmp_path / "~a7", tmp_path.parent / "d", "rus.rrg:test")
     assert (settings.target_model, settings.mode) == (tmp_path / "c", "balanced")
     for change, message in [("sorce=a", "no setting 'sorce'"), ("seeds=2", "no setting"), ("a", "KEY=VALUE")]:
         with pytest.raises(InputError, match=message):
