@@ -13,6 +13,8 @@ from perenos_core.files import open_bytes, read_lines, suffix_of
 from perenos_core.languages import language_code
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_BARS = re.compile(r"(?:^|\s)\|\|\|(?:\s|$)")
+_LINKS = re.compile(r"(?:\d+[-p?]\d+(?:\s+|$))+")
 _HEADER_ROWS = 5
 _FORMATTING = frozenset({"bpt", "ept", "it", "ph", "ut"})
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -35,7 +37,7 @@ def tsv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
-def _unquote(cell: str, all_quoted: bool) -> str:
+def unquote(cell: str, all_quoted: bool) -> str:
     """A spreadsheet wraps a cell that holds quotation marks in more of them, and doubles the inner ones."""
     quoted = (all_quoted or '""' in cell[1:-1]) and _QUOTED.fullmatch(cell)
     return cell[1:-1].replace('""', '"') if quoted else cell
@@ -50,7 +52,10 @@ def _header_columns(cells: list[str], source_lang: str, lang: str) -> list[int] 
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    return ((number, line.split("\t")) for number, line in enumerate(read_lines(path), 1) if line.strip())
+    """The lines that are not blank, as cells. One with no tab may be in fast_align's form."""
+    for number, line in enumerate(read_lines(path), 1):
+        if line.strip():
+            yield number, line.split("\t") if "\t" in line else _BARS.split(line)
 
 
 def _header(path: Path, source_lang: str, lang: str) -> tuple[list[int], int] | None:
@@ -71,12 +76,14 @@ def _read_tsv(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, st
     columns, width = header or ([0, 1], 2)
     all_quoted = all(_QUOTED.fullmatch(cell) for _, cells in _rows(path) for cell in cells if cell)
     for number, cells in islice(_rows(path), 1 if header else 0, None):
+        if not header and len(cells) > 2 and _LINKS.fullmatch(unquote(cells[2], all_quoted).strip()):
+            cells[2] = ""  # XL-WA's gold has its links there.
         if len(cells) <= max(columns) or any(cell.strip() for cell in cells[width:]):
             found = "no tab" if len(cells) == 1 else f"{len(cells)} columns"
             remedy = f"give two columns, or head them {source_lang} and {lang}, or name the target's file"
             line = "\t".join(cells)
             raise InputError(f"{found} in {line[:40]!r}; {remedy}", path, number)
-        yield _unquote(cells[columns[0]], all_quoted), _unquote(cells[columns[1]], all_quoted)
+        yield unquote(cells[columns[0]], all_quoted), unquote(cells[columns[1]], all_quoted)
 
 
 def _name(element: etree._Element) -> str:

@@ -6,10 +6,10 @@ from itertools import product, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.files import count_lines, read_lines
 from projection.align.links import Link
-from projection.bitext import _unquote as unquote
+from projection.bitext import unquote
 
 Lengths = tuple[int, int]
 """How many words a pair's source and target have."""
@@ -140,7 +140,7 @@ def check_links(
     rows = zip_longest(link_lines(path, one_based, target_first), lengths)
     for done, (line, pair) in enumerate(rows):
         if line is None:
-            message = f"{done:,} line{'s' * (done != 1)} for {done + 1 + sum(1 for _ in rows):,} pairs"
+            message = f"{counted(done, 'line')} for {counted(done + 1 + sum(1 for _ in rows), 'pair')}"
             raise InputError(f"{message}; give a line a pair, empty where it has no links", path)
         if line.links and pair is None:
             raise InputError("links after the last pair; give a line a pair", path, line.number)

@@ -24,6 +24,8 @@ def read(path, text, encoding="utf-8", lang="ru"):
         'He said "no".\tОн сказал «нет».\nYes.\t',
         '\ufeffEnglish\tRussian\r\n"He said ""no""."\tОн сказал «нет».\t\r\n\t\r\nYes.\t\r\n\r\n',
         '"He said ""no""."\t"Он сказал «нет»."\n"Yes."\t""\n',
+        'He said "no". ||| Он сказал «нет».\nYes. |||\n',
+        'He said "no".\tОн сказал «нет».\t0-0 1p1 2?2 \nYes.\t\t\n',
         'source\tRU\tEN\n1\tОн сказал «нет».\tHe said "no".\n2\t\tYes.\n',
     ],
 )
