@@ -41,7 +41,7 @@ class Variant:
                 raise InputError(f"{name} cannot be {value!r}; choose one of {', '.join(get_args(kind))}")
         if self.width < 8 or self.width % 4 or self.members < 1:
             raise InputError(
-                f"{self.members} members of width {self.width}; give 1 or more, and a multiple of 4"
+                f"members={self.members}, width={self.width}; give 1 or more, and a multiple of 4 from 8 up"
             )
         if not (0 <= self.augment <= 1 and 0 <= self.dropout < 1 and self.dwa_window >= 0):
             raise InputError("augment and dropout are shares from 0 to 1, and dwa_window is 0 or more")

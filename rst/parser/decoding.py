@@ -76,7 +76,9 @@ class Decoding:
                 chances[rows] = self._read(network.words(states, marks[rows], owners[rows], lengths), rows)
                 content.append(content_vectors(chunk, stems[rows]))
                 advance(sum(lengths))
-        self._content = torch.cat(content).split([int(each.stems.count_nonzero()) for each in readings])
+        self._content = torch.split(
+            torch.cat(content), [int(each.stems.count_nonzero()) for each in readings]
+        )
         self.chances = torch.split((chances * marks[:, MAY_START]).clamp(0, 1), sizes)
         """For each document, the probability that each word opens an EDU."""
         for own, reading in zip(self.chances, readings, strict=True):
@@ -134,7 +136,7 @@ class Decoding:
             # The spans are of one length, so each is a row, whose start and end are looked up once.
             start, cut, end = (each.view(n_spans, -1) for each in self._on_device(splits))
             n_rows = max(1, self._block // cut.shape[1])
-            blocks = map(Splits, *(each.split(n_rows) for each in (start[:, :1], cut, end[:, :1])))
+            blocks = Splits(start[:, :1], cut, end[:, :1]).blocks(n_rows)
             return torch.cat([score(shapes(counts, block), block) for block in blocks]).softmax(1).cpu()
 
         return grow(chances, documents)
@@ -178,11 +180,11 @@ class Decoding:
     ) -> Tensor:
         """(n_splits, len(classes)): the members' mean probabilities."""
         total, classes = torch.zeros(len(splits.cut), len(classes)), classes.to(self._device)
-        blocks = list(map(Splits, *(each.split(self._block) for each in self._on_device(splits))))
+        blocks = self._on_device(splits).blocks(self._block)
         measured = [shapes(counts, block) for block in blocks]
         for member, own in zip(self._members, vectors, strict=True):
             prepared = member.labeller.halves.prepare(own)
-            for rows, shape, block in zip(total.split(self._block), measured, blocks, strict=True):
+            for rows, shape, block in zip(torch.split(total, self._block), measured, blocks, strict=True):
                 logits = member.labeller(prepared, shape, block, edus.treebanks, classes)
                 rows += logits.softmax(1).cpu() / len(vectors)
         return total

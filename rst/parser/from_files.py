@@ -59,10 +59,15 @@ def _source(given: str | Path, dev: Path | None, inventory: str | None, seed: in
     return Source.public(named[0])
 
 
-def _credit(given: str | Path) -> tuple[str, str | None]:
-    named = named_split(given)
-    corpus = named and TREEBANKS[named[0]].corpus
-    return (str(given), registry()[corpus].licence) if corpus else (Path(given).name, None)
+def _credits(given: Sequence[str | Path], earlier: Card | None) -> tuple[list[str], str]:
+    """A card's data and licence, with those of the parser that training went on from."""
+    names, terms = ([*earlier.data], [earlier.licence]) if earlier else ([], [])
+    for each in given:
+        named = named_split(each)
+        corpus = named and TREEBANKS[named[0]].corpus
+        names.append(str(each) if corpus else Path(each).name)
+        terms.append(registry()[corpus].licence if corpus else "that of your trees")
+    return names, " | ".join(dict.fromkeys(terms))
 
 
 def train_parser(
@@ -87,7 +92,9 @@ def train_parser(
     given, out = [treebanks] if isinstance(treebanks, str | Path) else list(treebanks), Path(out)
     if (dev or inventory) and (len(given) != 1 or named_split(given[0])):
         raise InputError("--dev and --inventory describe one folder of your own trees; drop them")
-    origin = model_folder(*((str(start), None) if str(start).lower() in SIZES else (size, start)))
+    if not given:
+        raise InputError("nothing to train on; give a folder of trees, or a name such as rus.rrg")
+    origin = model_folder(str(start), None) if str(start).lower() in SIZES else model_folder(size, start)
     if start and origin.resolve() == out.resolve():
         raise InputError("this would overwrite the parser that it starts from; choose another --out", out)
     sources = [_source(each, Path(dev) if dev else None, inventory, seed) for each in given]
@@ -102,17 +109,11 @@ def train_parser(
         variant = earlier.network.config.variant.continued(variant or Variant())
         schedule = replace(schedule, learning_rate=_FURTHER_RATE)
     else:
-        shared, layers = Encoder(encoder or SIZES[size.lower()][0], device=device), SIZES[size.lower()][1]
+        own_encoder, layers = SIZES[size.lower()]
+        shared = Encoder(encoder or own_encoder, device=device)
     parser, score = train(sources, shared, layers, variant or Variant(), schedule, start=earlier)
-    names, licences = zip(*map(_credit, given), strict=True)
-    inherited = [earlier.card] if earlier and earlier.card else []
-    terms = [*(card.licence for card in inherited), *(each or "that of your trees" for each in licences)]
     measured_on = "training" if any(source.dev is source.train for source in sources) else "development"
-    card = Card(
-        [*(name for card in inherited for name in card.data), *names],
-        " | ".join(dict.fromkeys(terms)),
-        {f"Full F1 on the {measured_on} trees": round(score, 1)},
-        command,
-    )
+    scores = {f"Full F1 on the {measured_on} trees": round(score, 1)}
+    card = Card(*_credits(given, earlier.card if earlier else None), scores, command)
     save(parser, out, card)
     return card

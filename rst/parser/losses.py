@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 import torch
@@ -32,17 +31,13 @@ class _Trees(NamedTuple):
 
 
 def _trees(network: Network, batch: Sequence[Example]) -> _Trees:
-    offsets = accumulate((len(example.cuts) for example in batch), initial=0)
-    rows = [
-        [
-            *node.moved(offset)[:4],
-            _NO_CLASS
-            if node.label.relation == UNKNOWN
-            else network.classes.number(example.treebank, node.label),
-        ]
-        for example, offset in zip(batch, offsets, strict=False)
-        for node in example.nodes
-    ]
+    rows, offset = [], 0
+    for example in batch:
+        for node in example.nodes:
+            known = node.label.relation != UNKNOWN
+            label = network.classes.number(example.treebank, node.label) if known else _NO_CLASS
+            rows.append([*node.moved(offset)[:4], label])
+        offset += len(example.cuts)
     start, cut, end, heads, labels = torch.tensor(rows, device=network.mean.device).T.contiguous()
     return _Trees(Splits(start, cut, end), heads, labels, [len(example.nodes) for example in batch])
 

@@ -30,6 +30,9 @@ class Splits(NamedTuple):
     def pick(self, items: Tensor) -> "Splits":
         return Splits(self.start[items], self.cut[items], self.end[items])
 
+    def blocks(self, size: int) -> list["Splits"]:
+        return list(map(Splits, *(torch.split(each, size) for each in self)))
+
 
 def all_splits(starts: Tensor, ends: Tensor) -> tuple[Splits, Tensor]:
     """Every split of each span, and the number of the span that each belongs to."""
@@ -122,10 +125,9 @@ class SplitScorer(nn.Module):
 
 def mean_scorer(scorers: Sequence[SplitScorer], edus: Sequence[Tensor]) -> Callable[[Tensor, Splits], Tensor]:
     """The mean of some scorers, each over its own EDU vectors, at the cost in calls of one wide scorer."""
-    *parts, weights = zip(
-        *(each.halves.prepare(own) for each, own in zip(scorers, edus, strict=True)), strict=True
-    )
-    prepared = _Prepared(*(torch.cat(part, 1) for part in parts), weights[0])
+    own = [each.halves.prepare(vectors) for each, vectors in zip(scorers, edus, strict=True)]
+    prepared = _Prepared(*(torch.cat(parts, 1) for parts in zip(*own, strict=True)))
+    prepared = prepared._replace(weights=own[0].weights)  # No scorer attends, so these are all alike.
     weight = torch.cat([each.halves.shapes.weight for each in scorers])
     bias = torch.cat([each.halves.shapes.bias for each in scorers])
     of_hidden = torch.cat([each.output.weight[0] for each in scorers]) / len(scorers)

@@ -79,7 +79,6 @@ class ParserSteps:
         """Full F1 end to end, over all the development documents."""
         total = Counts()
         for gold, predicted in zip(self._dev, predictions(model, self._encoder, self._dev), strict=True):
-            total += compare(gold.document, predicted, self._inventories[gold.example.treebank]).counts[
-                "full"
-            ]
+            inventory = self._inventories[gold.example.treebank]
+            total += compare(gold.document, predicted, inventory).counts["full"]
         return total.f1

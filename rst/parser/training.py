@@ -70,9 +70,8 @@ def _carry_over(old: Network, new: Network) -> None:
             weights[name][:] = weight.mean(0)
         if ".factors." in name:
             weights[name].zero_()
-            weights[name][[new.classes.factor_names.index(each) for each in old.classes.factor_names]] = (
-                weight
-            )
+            rows = [new.classes.factor_names.index(each) for each in old.classes.factor_names]
+            weights[name][rows] = weight
         elif name.endswith("biases"):
             weights[name][: len(weight), [new.classes.keys.index(key) for key in old.classes.keys]] = weight
         else:
@@ -92,16 +91,11 @@ def train(
     known = start.network.config.classes if start else {}
     names = list(dict.fromkeys([*known, *(source.name for source in sources)]))
     frozen = frozen_layers(layers, variant.tuning)
-    train, dev = (
-        [
-            gold
-            for source in sources
-            for gold in read_gold(
-                getattr(source, split), names.index(source.name), source.inventory, encoder, frozen
-            )
-        ]
-        for split in ("train", "dev")
-    )
+    train: list[Gold] = []
+    dev: list[Gold] = []
+    for source in sources:
+        for golds, documents in ((train, source.train), (dev, source.dev)):
+            golds += read_gold(documents, names.index(source.name), source.inventory, encoder, frozen)
     if not train or not dev:
         raise InputError("training needs a tree of two or more EDUs to learn from, and one to be scored on")
     trained = [source.name for source in sources]

@@ -13,6 +13,7 @@ from rst.formats import read_documents, write_document
 from rst.inventory import inventory
 from rst.parser.config import Variant
 from rst.parser.examples import gold_nodes, read_gold
+from rst.parser.from_files import train_parser
 from rst.parser.model import Parser
 from rst.parser.training import Source, save, train
 from rst.parseval import compare
@@ -127,6 +128,11 @@ def test_a_user_goes_on_from_the_shipped_parser_with_relations_of_their_own(cli,
     (tree,) = Parser.load(model=tmp_path / "model").parse([documents[0].text])
     assert {node.relation for node in tree.walk()} <= {"span", "рядом", "при"}
     assert compare(documents[0], tree).counts["full"].f1 > 50
+
+
+def test_no_treebank_is_refused(tmp_path):
+    with pytest.raises(InputError, match="nothing to train on"):
+        train_parser([], tmp_path)
 
 
 @pytest.mark.parametrize(
