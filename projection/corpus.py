@@ -105,7 +105,9 @@ class Corpus:
             raise InputError("no sentences; give a file with some", self.source)
         if self.links is not None:
             lengths = ((len(s.sentence.words), len(t.sentence.words)) for s, t in self.sentences(count))
-            check_links(self.links, lengths, **self._conventions)
+            check_links(
+                self.links, lengths, one_based=self.links_one_based, target_first=self.links_target_first
+            )
             self._check_links_count_our_words(self.links, count)
         return count
 

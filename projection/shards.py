@@ -9,13 +9,13 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass
 from operator import methodcaller
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TextIO
 
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from perenos_core.batching import chunks
 from perenos_core.encoder.checkpoint import Checkpoint
@@ -96,7 +96,7 @@ def first_change(record: Path, identity: Mapping[str, Json]) -> str | None:
     """The first key whose value is not the one that a run wrote to `record` when it began."""
     try:
         begun = dict(json.loads(read_text(record)))
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, RecursionError):
         raise InputError(
             "this record of a run is damaged; delete its folder to start afresh", record
         ) from None
@@ -249,7 +249,7 @@ def unfinished_beside(output: Path) -> Path:
     return output.parent / f".{output.name}{UNFINISHED}"
 
 
-def locked(folder: Path) -> AcquireReturnProxy:
+def locked(folder: Path) -> AbstractContextManager[object]:
     """Hold a folder against other runs. The system releases the lock of a process that was killed."""
     folder.mkdir(parents=True, exist_ok=True)
     try:

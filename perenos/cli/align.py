@@ -77,6 +77,7 @@ def train_aligner(
     gold: Annotated[
         list[Path] | None, typer.Argument(help="Gold in XL-WA's format. By default, XL-WA.")
     ] = None,
+    start: Annotated[str | None, typer.Option(help="Go on from an aligner: shipped, or a folder.")] = None,
     epochs: options.Epochs = None,
     seed: options.Seed = 1,
     encoder: options.EncoderName = BASE,
@@ -89,6 +90,6 @@ def train_aligner(
     schedule = replace(training.SCHEDULE, epochs=epochs or training.SCHEDULE.epochs, seed=seed)
     model = Encoder(encoder, device=device)
     card = training.train_aligner(
-        out, gold or (), encoder=model, schedule=schedule, command=options.command_line()
+        out, gold or (), start=start, encoder=model, schedule=schedule, command=options.command_line()
     )
     print(f"Wrote {out}. {card.summary}")

@@ -102,7 +102,7 @@ def train(
     partial: Annotated[
         bool, typer.Option("--partial", help="FILES mark only some of their predicates.")
     ] = False,
-    words: Annotated[Path | None, typer.Option(help="The treebank of a stand-off file.")] = None,
+    words: options.Words = None,
     pretrain: framebank.Pretrain = None,
     classifier: framebank.Classifier = None,
     embedding: framebank.Embedding = None,

@@ -133,13 +133,13 @@ class RoleLabeller:
         refuse_overwrite([out], [file])
         if keep_predicates and not has_roles(file):
             raise InputError("no predicates to keep; give a role file, or drop --keep-predicates", file)
-        options = tokenized, documents, keep_predicates, extra_columns_of(file)
-        work = _LabelWork(self._settings, *self._choices, *options)
+        columns = extra_columns_of(file)
+        work = _LabelWork(self._settings, *self._choices, tokenized, documents, keep_predicates, columns)
         work.labeller = self
         total, counts = work.check(file), Counter({"sentences": 0, "predicates": 0, "arguments": 0})
         with long_run(unfinished_beside(out), work, [file]) as job:
             output = job.open(out)
-            output.write(roles_header(work.columns))
+            output.write(roles_header(columns))
 
             def take(rows: Json) -> None:
                 for text, own in rows:
