@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from perenos.cli.app import app
+from perenos.cli.printing import one_line
 
 
 @app.command("view")
@@ -55,20 +56,19 @@ def view_command(
     """Draw roles, discourse trees or both as an offline page, or as an SVG picture."""
     from perenos.views.view import view
 
-    print(
-        view(
-            file,
-            out,
-            gold=gold,
-            source=source,
-            links=links,
-            links_one_based=links_one_based,
-            links_target_first=links_target_first,
-            roles=roles,
-            edus=edus,
-            sentence=sentence,
-            partial=partial,
-            words=words,
-            tokenized=tokenized,
-        )
+    written = view(
+        file,
+        out,
+        gold=gold,
+        source=source,
+        links=links,
+        links_one_based=links_one_based,
+        links_target_first=links_target_first,
+        roles=roles,
+        edus=edus,
+        sentence=sentence,
+        partial=partial,
+        words=words,
+        tokenized=tokenized,
     )
+    print(one_line(str(written)))

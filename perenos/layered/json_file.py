@@ -13,10 +13,10 @@ from perenos.layered.document import LayeredDocument
 from perenos_core.conllu import OTHER_ID, check_heads
 from perenos_core.errors import InputError
 from perenos_core.files import write_whole
-from perenos_core.sentence import ROOT, Span
+from perenos_core.sentence import ROOT
 from rst.formats.json_trees import decode_document, encode_document, read_versioned
-from srl.formats.up2 import BAD_ROLE, format_roles
-from srl.roles import Labelled, Predicate
+from srl.formats.up2 import format_roles, role_fault
+from srl.roles import Labelled
 
 FORMAT, VERSION = "perenos-layered", 1
 
@@ -49,28 +49,14 @@ def _typed() -> TypeAdapter[list[Labelled]]:
     return TypeAdapter(list[Labelled], config=ConfigDict(extra="forbid", strict=True))
 
 
-def _fits(predicate: Predicate, n_words: int) -> bool:
-    arguments = predicate.arguments
-    words = [predicate.word, *(each.head for each in arguments if each.head is not None)]
-    spans = [*(Span(word, word + 1) for word in words), *(each.span for each in arguments if each.span)]
-    confidences = [predicate.confidence, *(each.confidence for each in arguments)]
-    return (
-        predicate.roleset.strip() not in ("", "_")
-        and all(0 <= start < end <= n_words for start, end in spans)
-        and all(each.head is not None or each.span for each in arguments)
-        and not any(BAD_ROLE.search(each.role) for each in arguments)
-        and all(each is None or 0 <= each <= 1 for each in confidences)
-    )
-
-
 def _fault(labelled: Labelled) -> str | None:
     """What a role file could not have said."""
     sentence, places = labelled.sentence, [each.word for each in labelled.predicates]
     n_words = len(sentence.words)
-    if wrong := next((each for each in labelled.predicates if not _fits(each, n_words)), None):
-        return f"a word, name or confidence out of range in its predicate {wrong.roleset[:40]!r}"
-    if places != sorted(set(places)):
-        return "predicates out of order, or two on one word"
+    if fault := role_fault(labelled):
+        return f"a fault: {fault.partition('; ')[0]}"
+    if places != sorted(places):
+        return "predicates out of order"
     if any(word.head is not None and not ROOT <= word.head < n_words for word in sentence.words):
         return "a head outside it"
     if not all(comment.startswith("#") for comment in sentence.comments):

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from perenos.layered.document import LayeredDocument
 from perenos.views.canvas import Canvas
-from perenos.views.role_picture import draw_pair, is_drawn
-from perenos_core.sentence import MAX_WORDS, Sentence, Span
-from projection.pair import ProjectedPair
+from perenos.views.role_picture import draw_pair, is_drawn, without_source
+from perenos_core.errors import counted
+from perenos_core.sentence import MAX_WORDS, Span
 from rst.tree import SPAN
-from srl.roles import Labelled
 
 
 class Section(NamedTuple):
@@ -30,7 +29,7 @@ def _edu_words(document: LayeredDocument, sentence: int) -> dict[int, Span]:
 
 def _sections(document: LayeredDocument) -> Iterator[Section]:
     for index, labelled in enumerate(document.sentences):
-        if is_drawn(pair := ProjectedPair(Labelled(Sentence([])), labelled)):
+        if is_drawn(pair := without_source(labelled)):
             words, units = _edu_words(document, index), []
             for edu, span in words.items():
                 relation = document.edus[edu].relation
@@ -43,7 +42,7 @@ def role_sections(document: LayeredDocument, limit: int) -> tuple[list[Section],
     sections = list(islice(_sections(document), limit))
     total = sum(bool(each.sentence.words) for each in document.sentences)
     remark = (
-        f"Roles are drawn for {len(sections):,} of {total:,} sentences: the first {limit:,} of up to"
+        f"Roles are drawn for {len(sections):,} of {counted(total, 'sentence')}: the first {limit:,} of up to"
         f" {MAX_WORDS:,} words. `perenos view ROLES --sentence N` draws later ones."
     )
     return sections, [remark] * (len(sections) < total)

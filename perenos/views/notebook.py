@@ -15,11 +15,11 @@ from perenos.layered.document import LayeredDocument
 from perenos.views.canvas import Canvas
 from perenos.views.layered import role_sections
 from perenos.views.page import render, standalone_svg
-from perenos.views.role_picture import draw_pair, is_drawn
+from perenos.views.role_picture import draw_pair, is_drawn, without_source
 from perenos.views.tree_excerpt import draw_excerpt
 from perenos.views.tree_picture import Side
 from perenos_core.display import Form
-from perenos_core.sentence import MAX_WORDS, Sentence
+from perenos_core.sentence import MAX_WORDS
 from perenos_core.table import Cell, Table
 from projection.pair import ProjectedPair
 from rst.tree import Document
@@ -102,7 +102,7 @@ def _cell(result: object) -> _Cell:
         case Scores():
             return _Cell(tables=score_tables(result))
         case Labelled():
-            return _pair(ProjectedPair(Labelled(Sentence([])), result))
+            return _pair(without_source(result))
         case ProjectedPair():
             return _pair(result)
         case Document():
@@ -112,16 +112,10 @@ def _cell(result: object) -> _Cell:
     return _record(result)
 
 
-def _list_html(results: list[object]) -> str:
-    cells = [_cell(each) for each in results[:MAX_LISTED]]
-    cells.append(_Cell(remarks=[f"A list of {len(results):,}, of which {len(cells)} are shown."]))
-    return "".join(cell.html() for cell in cells[: len(results) or 1])
-
-
 def draw(result: object, form: Form) -> str | None:
     """SVG is for front ends that show no HTML, and only where one picture is the whole result."""
     if form == "html":
-        return _list_html(result) if isinstance(result, list) else _cell(result).html()
+        return "".join(_cell(each).html() for each in (result if isinstance(result, list) else [result]))
     if not isinstance(result, Labelled | ProjectedPair | Document):
         return None
     cell = _cell(result)

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from perenos.views.canvas import Canvas
 from perenos_core.display import spell_controls
+from perenos_core.errors import counted
 from perenos_core.files import write_whole
 from perenos_core.table import Table, format_cell
 
@@ -48,6 +49,14 @@ def _shown(value: object) -> object:
     return value if isinstance(value, Markup) else spell_controls(str(value))
 
 
+def _setting(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value)) or "–"
+    return "–" if value is None else str(value)
+
+
 @cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
@@ -60,7 +69,7 @@ def _templates() -> jinja2.Environment:
     )
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     templates.globals["asset"] = lambda name: Markup(_asset(name))
-    templates.filters["cell"] = format_cell
+    templates.filters |= {"cell": format_cell, "counted": counted, "setting": _setting}
     return templates
 
 
@@ -82,7 +91,7 @@ def write_page(
             "text": spell_controls(entry.text),
             "labels": [spell_controls(label) for label in entry.labels],
             "flags": entry.flags,
-            "filters": entry.filters,
+            "filters": [spell_controls(name) for name in entry.filters],
             "packed": entry.packed,
         }
         for entry in entries

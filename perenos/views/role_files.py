@@ -11,15 +11,13 @@ from perenos.views.page import write_svg
 from perenos.views.role_differences import find_differences
 from perenos.views.role_picture import draw_pair, is_drawn
 from perenos.views.role_report import RoleReport
-from perenos_core.conllu import is_conllu, read_conllu
-from perenos_core.errors import InputError
-from perenos_core.files import read_lines
+from perenos_core.errors import InputError, counted
 from perenos_core.sentence import MAX_WORDS, Sentence
-from perenos_core.tokens import sentence_of
 from projection.align.pharaoh import check_links
 from projection.pair import ProjectedPair
 from srl.formats import has_roles, lacks_words, read_roles
 from srl.roles import Labelled
+from srl.texts import read_sentences
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +35,7 @@ class RoleFiles:
         return read_roles(path, words=self.words if self.words and lacks_words(path) else None)
 
     def _sources(self, path: Path) -> Iterator[Labelled]:
-        if has_roles(path):
-            return self._roles(path)
-        if is_conllu(path):
-            return map(Labelled, read_conllu(path))
-        return (Labelled(sentence_of(line, "en", tokenized=self.tokenized)) for line in read_lines(path))
+        return self._roles(path) if has_roles(path) else read_sentences(path, "en", tokenized=self.tokenized)
 
     def _sentences(self) -> Iterator[tuple[Labelled, Labelled, Labelled | None]]:
         """Each sentence's source (without words if there is none), target and gold."""
@@ -56,7 +50,7 @@ class RoleFiles:
             ended = [path for path, each in zip(paths, row, strict=True) if path and each is None]
             if ended or target is None:
                 longer = next(path for path, each in zip(paths, row, strict=True) if each)
-                fault = f"{number - 1:,} sentences, but {longer} has more"
+                fault = f"{counted(number - 1, 'sentence')}, but {longer} has more"
                 raise InputError(f"{fault}; give files with the same sentences", ended[0])
             if self.gold and gold:
                 check_same_words(gold.sentence, target.sentence, number, self.gold)
@@ -72,7 +66,8 @@ class RoleFiles:
             if number >= first:
                 yield ProjectedPair(source, target, pair_links), gold
         if first > number:
-            raise InputError(f"--sentence {first}, and {number:,} sentences; give a lower number", self.file)
+            fault = f"--sentence {first}, and {counted(number, 'sentence')}"
+            raise InputError(f"{fault}; give a lower number", self.file)
 
     def write(self, out: Path, *, first: int, partial: bool | None, settings: dict[str, object]) -> None:
         """A page that starts at sentence `first` (from 1), or a picture of that sentence."""

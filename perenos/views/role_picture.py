@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from perenos.views.canvas import Canvas, box, clip, curve, label, path, text_width
 from perenos.views.columns import Column, place
 from perenos.views.role_differences import Difference, extent_of, name_of, parts_of, words_of
-from perenos_core.sentence import MAX_WORDS, Span
+from perenos_core.sentence import MAX_WORDS, Sentence, Span
 from projection.pair import ProjectedPair
 from srl.framebank.roles import role_name
 from srl.roles import Argument, Labelled, Predicate, is_core
@@ -31,6 +31,11 @@ class _Bar:
     kind: str
     tip: str
     head: int | None = None
+
+
+def without_source(labelled: Labelled) -> ProjectedPair:
+    """A sentence to be drawn alone."""
+    return ProjectedPair(Labelled(Sentence([])), labelled)
 
 
 def is_drawn(pair: ProjectedPair) -> bool:

@@ -25,7 +25,7 @@ from projection.pair import ProjectedPair
 from srl.roles import Argument, Labelled
 
 # Each part of the selection is bounded in pairs, and in words at so many a pair.
-OPENING, PER_FILTER, DIFFERING, SAMPLED = 500, 20, 200, 128
+OPENING, PER_KIND, DIFFERING, SAMPLED = 500, 20, 200, 128
 WORDS_A_PAIR = 80
 _GLIMPSE = 40
 
@@ -64,7 +64,7 @@ def _difference_row(difference: Difference, gold: Labelled) -> tuple[Difference,
 
 
 def _kinds(changes: Sequence[Change], errors: Sequence[RoleError]) -> set[str]:
-    """What a pair is an example of."""
+    """What a pair is an example of: filters, and causes of errors."""
     return {change.filter for change in changes} | {f"error: {error.rule.cause}" for error in errors}
 
 
@@ -121,8 +121,8 @@ class RoleReport:
     def __init__(self, partial: bool = False, *, first: int = 1, unit: str = "pair") -> None:
         self.partial, self._first, self._unit = partial, first, unit
         self._total = self._opening = 0
-        self._spent: dict[str, float] = {"opening": 0, "differing": 0}
-        self._spent_by_filter = Counter[str]()
+        self._spent_on_opening = self._spent_on_differing = 0.0
+        self._spent_by_kind = Counter[str]()
         self._kept: dict[int, Entry] = {}
         self._sampled: dict[int, tuple[Entry, float]] = {}
         self._stride = 16
@@ -140,32 +140,29 @@ class RoleReport:
     ) -> None:
         """As `add`. A pair that will be left out is not read, drawn or compared."""
         self._total += 1
-        number, spent = self._total, self._spent
-        opening = spent["opening"] < OPENING
-        filters = {kind for kind in _kinds(changes, errors) if self._spent_by_filter[kind] < PER_FILTER}
-        seeking = gold is not None and spent["differing"] < DIFFERING
+        number, opening = self._total, self._spent_on_opening < OPENING
+        kinds = {kind for kind in _kinds(changes, errors) if self._spent_by_kind[kind] < PER_KIND}
+        seeking = gold is not None and self._spent_on_differing < DIFFERING
         sampled = number % self._stride == 0
-        if not (opening or filters or seeking or sampled):
+        if not (opening or kinds or seeking or sampled):
             return
         pair = read()
         gold = gold if is_drawn(pair) else None
         differences = find_differences(gold, pair.target, partial=self.partial) if gold else []
         differing = seeking and bool(differences)
-        if not (opening or filters or differing or sampled):
+        if not (opening or kinds or differing or sampled):
             return
-        entry = _entry(
-            f"{self._unit.capitalize()} {self._first + number - 1}", pair, gold, differences, errors
-        )
-        cost = _cost(pair)
+        name = f"{self._unit.capitalize()} {self._first + number - 1}"
+        entry, cost = _entry(name, pair, gold, differences, errors), _cost(pair)
         if opening:
-            spent["opening"] += cost
+            self._spent_on_opening += cost
             self._opening = number
-        elif filters or differing:
-            spent["differing"] += cost * differing
+        elif kinds or differing:
+            self._spent_on_differing += cost * differing
         else:
             self._sample(number, entry, cost)
             return
-        self._spent_by_filter.update(dict.fromkeys(filters, round(cost)))
+        self._spent_by_kind.update(dict.fromkeys(kinds, round(cost)))
         self._kept[number] = entry
 
     def _sample(self, number: int, entry: Entry, cost: float) -> None:

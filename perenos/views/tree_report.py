@@ -15,6 +15,7 @@ from perenos.views.page import Entry, Summary, pack, write_page
 from perenos.views.role_differences import name_of, parts_of
 from perenos.views.tree_differences import overlapping_edus, scores
 from perenos.views.tree_picture import DOUBTFUL, Side, draw_trees, is_doubtful
+from perenos_core.errors import counted
 from perenos_core.table import Table
 from rst.parseval import Comparison, compare
 from rst.tree import SPAN, Document
@@ -81,7 +82,7 @@ def _entry(
     pictures = facings(source, target, edu_links, changes, gold=gold, comparison=comparison)
     documents = [source, target] if source else [target]
     n_doubtful = sum(map(is_doubtful, target.walk()))
-    note = " → ".join(f"{len(document.edus()):,}" for document in documents) + " EDUs"
+    note = (f"{len(source.edus()):,} → " if source else "") + counted(len(target.edus()), "EDU")
     note += f", {n_doubtful:,} doubtful" if n_doubtful else ""
     remarks = [*target.repairs, *(["No EDU links were given."] if source and not edu_links else [])]
     edus = _changed_edus(source, changes, "source") | _changed_edus(target, changes, "target")

@@ -116,8 +116,8 @@ def test_a_fault_is_one_line(out, cli, tree, sentences, command, cause):
     ("old", "new", "cause"),
     [
         ('"version": 1', '"version": 2', "upgrade"),
-        ('"span": [3, 6]', '"span": [3, 9]', "out of range in its predicate 'leave.11'"),
-        ('"word": 6', '"word": 1', "two on one word"),
+        ('"span": [3, 6]', '"span": [3, 9]', "predicate 'leave.11' .* does not fit"),
+        ('"word": 6', '"word": 1', "shares its word"),
         ('"word": 6', '"word": "6"', "sentences.0.predicates.1.word"),
         ('"inventory"', '"inventroy"', "inventroy"),
         ('"form": "эту"', '"form": "ту"', "has 'ту' where"),

@@ -61,3 +61,22 @@ def test_a_run_shows_its_counts_changes_and_refusals(hostile):
     assert texts(roles, "//td") == ["pairs", "1,200", "negation", "2"]
     both = perenos.DocumentRun(Path("out"), refused={"a": hostile})
     assert texts(both, "//p")[0].startswith("Skipped </script><img")
+
+
+def test_scores_lists_of_tables_and_small_results_draw_themselves(pair, tree, hostile):
+    roles, links = perenos.RoleScorer(), perenos.LinkScorer()
+    roles.add(pair().target, pair().target)
+    links.add(pair().links, pair().links)
+    trees = perenos.score_trees(*[[tree(["Раз,", "два."])]] * 2)
+    for scores in (roles, links, trees, perenos.role_tables(roles), perenos.score_tables(trees)):
+        assert "100.0" in texts(scores, "//td") and scores._repr_svg_() is None
+    selection = perenos.Selection(0.875, 90.25, Counter(kept=1200))
+    assert texts(selection, "//td") == ["threshold", "0.875", "expected precision", "90.25", "kept", "1,200"]
+    notes = texts(perenos.Corrections(notes=[hostile] * 22), "//td")
+    assert notes[1].startswith("</script><img") and notes[-1] == "and 2 more"
+    assert texts(perenos.SegmentRun([Path("a.rs3")], 1, 7), "//td")[:4] == [
+        "files",
+        "a.rs3",
+        "documents",
+        "1",
+    ]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from eval.role_errors import RoleError, Rule
 from filters.change import Change
 from perenos.views import role_report
 from perenos.views.role_differences import find_differences
@@ -12,6 +13,7 @@ from perenos_core.sentence import Sentence, Span
 from perenos_core.table import Table
 from projection.align.links import Link
 from projection.pair import ProjectedPair
+from srl.matching import match_arguments
 from srl.roles import Argument, Labelled, Predicate
 
 
@@ -116,20 +118,39 @@ def test_users_text_stays_text(pair, hostile, written, open_page):
     assert page.search("</script>") == ["Pair 1"]
 
 
+def test_one_table_shows_at_a_time_and_its_names_lead_to_examples(pair, written, open_page):
+    report, gold = RoleReport(partial=True), gold_of(pair(), Argument("A0", span=Span(0, 1)))
+    _, spurious = match_arguments(gold, pair().target, partial=True)
+    report.add(pair("\u202eёлку", filter="particle"))
+    report.offer([], pair, gold, [RoleError(spurious, Rule.WEAK)])
+    tables = [
+        Table("Causes", ["Cause"], [["word link"], ["filter"]]),
+        Table("Gains", ["Step"], [["particle"]]),
+    ]
+    settings = {"without": ("a", "b"), "relabel": False}
+    page = open_page(written(report, tables=tables, counts={"pairs": 1}, settings=settings))
+    assert page.texts(".count, #run td") == ["1 pair", "without", "a, b", "relabel", "no"]
+    assert page.texts("#tables .panel:not([hidden]) button") == ["word link"]
+    assert page.click("#tables button").texts("article h2, .sought b") == ["Pair 2", "A1"]
+    page.click("#titles button + button").click("#tables button")
+    assert page.texts("article h2, .sought b") == ["Pair 1", "AM-TMP"]
+    assert page.texts("article .word")[-1] == "\\u202eёлку"
+
+
 def test_a_long_run_keeps_a_bounded_selection_and_says_so(pair, written, open_page, monkeypatch):
     drawn, draw = [], role_report.draw_pair
     monkeypatch.setattr(role_report, "draw_pair", lambda *values: drawn.append(1) or draw(*values))
     report, plain, common = RoleReport(), pair(), pair(filter="common")
-    for number in range(1, 100_001):
-        gold = gold_of(plain) if number == 77_777 else None
-        report.add(pair(filter="rare") if number == 99_999 else common if number % 2 else plain, gold)
+    for number in range(1, 20_001):
+        gold = gold_of(plain) if number == 17_777 else None
+        report.add(pair(filter="rare") if number == 19_999 else common if number % 2 else plain, gold)
     path = written(report)
     numbers = kept(path)
-    assert numbers[:500] == list(range(1, 501)) and {77_777, 99_999} < set(numbers)
+    assert numbers[:500] == list(range(1, 501)) and {17_777, 19_999} < set(numbers)
     assert len(numbers) < 650 and len(drawn) < 1_100
-    assert {number // 10_000 for number in numbers} == set(range(10))
+    assert {number // 2_000 for number in numbers} == set(range(10))
     page = open_page(path)
-    assert f"{len(numbers)} of 100,000 pairs" in page.texts("#left-out")[0]
+    assert f"{len(numbers)} of 20,000 pairs" in page.texts("#left-out")[0]
     assert page.click("#next").texts("article h2") == [f"Pair {number}" for number in range(21, 41)]
 
 

@@ -45,6 +45,7 @@ async function show(position) {
   if (mine !== turn) return;
   holder.innerHTML = parts.join("") || '<p class="quiet">Nothing on this page matches.</p>';
   holder.querySelectorAll("article").forEach(mount);
+  for (const row of holder.querySelectorAll("[data-kind]")) row.classList.toggle("sought", row.dataset.kind === byId("filter").value);
   const range = shown.length > 1 ? `${first + 1}–${first + shown.length}` : first + shown.length;
   byId("found").textContent = `${range} of ${found.length} ${byId("controls").dataset.noun}`;
   byId("chosen").selectedIndex = position;
@@ -68,7 +69,7 @@ function search() {
   );
   byId("chosen").replaceChildren(...found.map((entry) => new Option(entry.name)));
   byId("chosen").hidden = found.length < 2;
-  show(0);
+  return show(0);
 }
 
 // Hovering over a word or an EDU lights its links and what they lead to.
@@ -86,6 +87,32 @@ byId("entries").addEventListener("pointerover", (event) => {
 const filters = [...new Set(entries.flatMap((entry) => entry.filters))].sort();
 byId("filter").append(...filters.map((name) => new Option(name)));
 byId("filter").hidden = !filters.length;
+
+// In the tables, a filter's or a cause's name leads to its examples.
+for (const cell of document.querySelectorAll("#tables td:first-child, #run .panel + .panel td:first-child")) {
+  const kind = [cell.textContent, `error: ${cell.textContent}`].find((name) => filters.includes(name));
+  if (!kind) continue;
+  const button = Object.assign(document.createElement("button"), { className: "jump", title: "Show examples" });
+  button.append(...cell.childNodes);
+  cell.append(button);
+  button.onclick = async () => {
+    byId("filter").value = kind;
+    await search();
+    scrollTo(0, document.querySelector("header").offsetHeight);
+  };
+}
+
+// One table shows at a time, or the pictures would start several screens down. A second click closes it.
+const titles = [...document.querySelectorAll("#titles button")];
+function openTable(chosen) {
+  titles.forEach((title, place) => {
+    title.ariaPressed = place === chosen;
+    byId("tables").children[place].hidden = place !== chosen;
+  });
+}
+titles.forEach((title, place) => (title.onclick = () => openTable(title.ariaPressed === "true" ? -1 : place)));
+openTable(0);
+
 byId("controls").addEventListener("input", (event) =>
   event.target === byId("chosen") ? show(event.target.selectedIndex) : search(),
 );

@@ -39,6 +39,10 @@ function viewer(figure) {
       if (near) parse(strip);
       strip.group.style.display = near ? "" : "none";
     }
+    // With all of the tree in sight, the overview has only its ticks to show.
+    const whole = width >= area.width - 2;
+    overview.style.display = whole && !marks.length ? "none" : "";
+    overview.lastElementChild.style.display = whole ? "none" : "";
     overview.lastElementChild.setAttribute("x", across(left));
     overview.lastElementChild.setAttribute("width", (100 * width) / area.width);
   }
