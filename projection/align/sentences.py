@@ -7,11 +7,10 @@ from math import inf
 
 import numpy as np
 
-from perenos_core.encoder.model import Encoder
 from perenos_core.sentence import Span
 from perenos_core.spelling import fold
 from projection.align.beads import SHAPES, Bead, band_round, best_beads, rough_path
-from projection.align.stored import EncodedSentences, stored
+from projection.align.stored import EncodedSentences
 
 LAYER = 4
 """The encoder's layer that sentences are compared in."""
@@ -148,14 +147,6 @@ def align_encoded(source: EncodedSentences, target: EncodedSentences) -> Sentenc
     band = band_round(path, len(target), _RADIUS)
     beads = best_beads(band, _BeadScores(left, right, path, band))
     return SentenceAlignment(beads, *_judge(left, right, beads))
-
-
-def align_sentences(
-    source: Sequence[Sequence[str]], target: Sequence[Sequence[str]], encoder: Encoder
-) -> SentenceAlignment:
-    """Align two documents, each given as its sentences' words."""
-    with stored(encoder, source, [LAYER]) as left, stored(encoder, target, [LAYER]) as right:
-        return align_encoded(left, right)
 
 
 def _spellings(side: _Side, sentences: Span) -> list[str]:

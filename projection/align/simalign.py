@@ -2,15 +2,27 @@
 
 import logging
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
+from huggingface_hub import try_to_load_from_cache
 
 from perenos_core.encoder.model import Encoded
 from perenos_core.errors import ResourceError
 from perenos_core.spelling import normalise
 
 _MAX_PIECES = 510
+_MBERT, _FILES = (
+    "bert-base-multilingual-cased",
+    ("config.json", "model.safetensors", "tokenizer_config.json", "vocab.txt"),
+)
+
+
+def _mbert() -> str:
+    """The cached folder, if it is whole. Given the name, transformers asks the hub on every run."""
+    cached = [try_to_load_from_cache(_MBERT, file) for file in _FILES]
+    return str(Path(str(cached[0])).parent) if all(isinstance(path, str) for path in cached) else _MBERT
 
 
 class SimAligner:
@@ -31,7 +43,12 @@ class SimAligner:
         logging.getLogger("simalign.simalign").setLevel(logging.WARNING)
         transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        self._aligner = SentenceAligner(matching_methods=method[0], device=str(device))
+        try:
+            self._aligner = SentenceAligner(_mbert(), matching_methods=method[0], device=str(device))
+        except OSError as error:
+            raise ResourceError(
+                f"cannot load {_MBERT}, which SimAlign needs; run it once with the Hugging Face hub in reach"
+            ) from error
 
     def grids(self, sources: Sequence[Encoded], targets: Sequence[Encoded]) -> list[np.ndarray]:
         return [

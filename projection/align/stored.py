@@ -13,6 +13,7 @@ from perenos_core.batching import chunks
 from perenos_core.encoder.model import Encoded, Encoder
 from perenos_core.files import home
 from perenos_core.progress import task
+from perenos_core.spelling import readable
 
 _CHUNK_WORDS = 4_000
 _IN_MEMORY_BYTES = 100_000_000
@@ -53,7 +54,7 @@ class Stored:
             self._file.seek(self._offsets[index])
             data = bytearray(self._file.read(self._sizes[index] * len(self._layers)))
             vectors = torch.frombuffer(data, dtype=torch.float16).view_as(vectors)
-        return Encoded(words, dict(zip(self._layers, vectors, strict=True)))
+        return Encoded(readable(words), dict(zip(self._layers, vectors, strict=True)))
 
 
 @contextmanager

@@ -91,3 +91,13 @@ def test_a_user_trains_an_aligner_for_another_encoder(tiny_encoders, tmp_path, o
         ["cat", "owl", "map"],
     )
     assert [each[:2] for each in links] == [(0, 1), (1, 2), (2, 0)]
+
+
+def test_a_step_on_from_the_shipped_aligner_keeps_what_it_knew(encoder, tmp_path, own_home):
+    (tmp_path / "gold.tsv").write_text("my cat\tminu kass\t0-0 1-1\nno\tei\t\na dog\tkoer\t1-0\n")
+    card = train_aligner(
+        tmp_path / "model", [tmp_path / "gold.tsv"], start="shipped", encoder=encoder, schedule=Schedule(1)
+    )
+    assert card.data[0].startswith("XL-WA") and card.data[1] == "gold.tsv" and "BY-NC" in card.licence
+    tuned = load_aligner("learned", encoder, model=tmp_path / "model")
+    assert {each[:2] for each in link(tuned, encoder, SOURCE, TARGET)} == RIGHT

@@ -1,6 +1,7 @@
 import pytest
 
 from perenos_core.errors import InputError
+from projection.align.gold import read_gold
 from projection.align.links import Link
 from projection.align.pharaoh import check_links, format_links, read_links
 
@@ -60,3 +61,28 @@ def test_a_one_based_file_that_stays_in_range_shows_by_its_lack_of_zeros(saved):
     check_links(saved("1-1\n" * 30), [(3, 3)] * 30, one_based=True)
     with pytest.raises(InputError, match="add --links-one-based"):
         check_links(saved("1-1\n" * 30), [(3, 3)] * 30)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '\ufeffEnglish\tEesti\tLinks\r\n"say "" no """\tei\t2-0\t\r\n\t\t\r\n\r\n',
+        '"say "" no """\t"ei"\t"2-0"\n',
+        '\nsay " no "\t ei \t2-0 \n',
+    ],
+)
+def test_gold_as_a_spreadsheet_saves_it(saved, text):
+    assert read_gold(saved(text)) == [(["say", '"', "no", '"'], ["ei"], [Link(2, 0)])]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("en\tet\tlinks\na b\tc d\t1-1 2-2\n", ":2: link 2-2 .* looks 1-based; count from 0"),
+        ("a b\tc d\t0-0\n7\ta b\tc d\t0-0\n", ":2: 'c' where links are due"),
+        ("a b;c d;0-0\n", ":1: too few columns"),
+    ],
+)
+def test_faulty_gold(saved, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_gold(saved(text))

@@ -5,7 +5,7 @@ import torch
 
 from eval.sentence_alignment import count_beads, disturb
 from projection.align import stored as storing
-from projection.align.sentences import align_sentences
+from projection.align.sentences import LAYER, align_encoded
 
 PAIRS = [
     (english.split(), russian.split())
@@ -23,6 +23,11 @@ PAIRS = [
     ]
 ]
 ENGLISH, RUSSIAN = map(list, zip(*PAIRS, strict=True))
+
+
+def align_sentences(source, target, encoder):
+    with storing.stored(encoder, source, [LAYER]) as left, storing.stored(encoder, target, [LAYER]) as right:
+        return align_encoded(left, right)
 
 
 @pytest.mark.parametrize("seed", range(3))
