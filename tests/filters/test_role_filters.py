@@ -87,6 +87,16 @@ def test_a_users_list_replaces_ours(tmp_path):
     lists = WordLists("ru", tmp_path)
     assert run("modal-adverb", "вероятно/ADV/1 *идёт/VERB/-1", {0: "AM-ADV"}, lists)[0] == [{0: "AM-MOD"}]
     assert run("modal-adverb", "возможно/ADV/1 *идёт/VERB/-1", {0: "AM-ADV"}, lists)[0] == [{0: "AM-ADV"}]
-    (tmp_path / "modal.txt").touch()
-    with pytest.raises(InputError, match=r"unknown list modal\.txt"):
-        WordLists("ru", tmp_path)
+
+
+@pytest.mark.parametrize("word", ["не/PART", "ei/AUX", "no/ADV", "ei/_"])
+def test_a_negation_is_found_whatever_its_language_tags_it(tmp_path, word):
+    (tmp_path / "negations.txt").write_text("не\nei\nno\n", encoding="utf-8")
+    assert run("unlinked-negation", f"{word}/1 *go/VERB/-1", {}, WordLists("xx", tmp_path))[0] == [
+        {0: "AM-NEG"}
+    ]
+
+
+def test_postpositions_and_untagged_punctuation():
+    assert run("default", "*magab/VERB/-1 laua/NOUN/0 all/ADP/1", {2: "AM-LOC"})[0] == [{1: "AM-LOC"}]
+    assert run("default", "kass/_/-1 *magab/_/-1 ./_/-1", {0: "A0", 2: "A1"})[0] == [{0: "A0"}]

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pytest
+
+from perenos_core.languages import check_script
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "warned"),
+    [
+        ("Вчера мы были в новом музее, и очень устали. ", "ru", False),
+        (
+            "Её брат прочёл на вывеске слово «Київ». " + "Вчера мы были в музее, и очень устали. " * 4,
+            "ru",
+            False,
+        ),
+        ("Учора ми були в новому музеї і дуже втомилися. ", "ru", True),
+        ("Вчера бяхме в новия музей и много се уморихме. ", "ru", True),
+        ("Вчера бяхме в новия музей и много се уморихме. ", "bg", False),
+    ],
+)
+def test_another_cyrillic_language_does_not_pass_for_russian(caplog, text, lang, warned):
+    check_script([text] * 10, lang, Path("target.txt"), "name it")
+    assert ("does not look like Russian" in caplog.text) == warned

@@ -1,0 +1,41 @@
+"""The example of docs/reference/another-language.md, as it is printed."""
+
+import csv
+import re
+from pathlib import Path
+
+import perenos
+from filters.discourse import DISCOURSE_FILTERS
+from filters.roles import ROLE_FILTERS
+
+PAGE = (Path(__file__).parent.parent / "docs/reference/another-language.md").read_text(encoding="utf-8")
+
+
+def changed_by(out):
+    with Path("out", out, "rejected.tsv").open(encoding="utf-8") as file:
+        return {row["filter"] for row in csv.DictReader(file, delimiter="\t")}
+
+
+def test_the_lists_make_the_changes_that_the_page_shows(cli, sample, tmp_path, monkeypatch):
+    (tmp_path / "data").symlink_to(sample)
+    monkeypatch.chdir(tmp_path)
+    plain, roles, trees = (cli(*line.split()) for line in re.findall(r"^ +perenos (project .*)", PAGE, re.M))
+    assert [each.returncode for each in (plain, roles, trees)] == [0, 0, 0]
+    assert "filters are off" in plain.stderr and "filters are off" not in roles.stderr + trees.stderr
+    shown = set(re.findall(r"^(?:\|[^|]+){3}\| `([a-z-]+)` \|$", PAGE, re.M))
+    assert len(shown) == 7 and shown <= (changed_by("roles") | changed_by("trees")) - changed_by("plain")
+    sentences = list(perenos.read_roles("out/roles/target.conllup"))
+    assert [(each.role, each.head) for each in sentences[4].predicates[0].arguments] == [
+        ("A0", 0),
+        ("AM-NEG", 1),
+        ("A1", 3),
+    ]
+    # Neither Russian's parser nor its labeller has touched them.
+    assert {word.upos for each in sentences for word in each.sentence.words} == {"_"}
+    assert {predicate.origin for each in sentences for predicate in each.predicates} == {"projected"}
+
+
+def test_the_page_names_each_filter_beside_a_list_that_it_needs():
+    rows = dict(re.findall(r"^\| `([a-z-]+)\.txt` \|(.*)", PAGE, re.M))
+    for each in [*ROLE_FILTERS.filters, *DISCOURSE_FILTERS.filters]:
+        assert not each.lists or any(f"`{each.name}`" in rows[name] for name in each.lists), each.name
