@@ -3,6 +3,7 @@
 from itertools import zip_longest
 
 from perenos_core.errors import InputError
+from perenos_core.spelling import fold
 from rst.tree import Document
 
 _CONTEXT = 25
@@ -34,4 +35,6 @@ def require_same_text(name: str, gold: str, predicted: str) -> None:
     if solid(gold) != solid(predicted):
         count = next(i for i, (a, b) in enumerate(zip_longest(solid(gold), solid(predicted))) if a != b)
         found = f"gold has {_around(gold, count)}, the prediction {_around(predicted, count)}"
-        raise InputError(f"the texts differ: {found}; annotate the gold's own text", name)
+        one, other = (solid(" ".join(map(fold, text.split()))) for text in (gold, predicted))
+        how = " in spelling alone (ё, accents, letter case, marks or invisible characters)" * (one == other)
+        raise InputError(f"the texts differ{how}: {found}; annotate the gold's own text", name)

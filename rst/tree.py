@@ -216,8 +216,10 @@ class Document(Displayed):
         for node in self.walk():
             if fault := _fault(node, self.text):
                 raise ValueError(f"the node at characters {node.start}-{node.end} {fault}")
-        if any(root.relation != SPAN or not root.nucleus for root in self.roots):
-            raise ValueError(f"a root is not a nucleus with the relation {SPAN!r}")
+        for root in self.roots:
+            if root.relation != SPAN or not root.nucleus:
+                found = f"a {'nucleus' if root.nucleus else 'satellite'} with the relation {root.relation!r}"
+                raise ValueError(f"a root is {found}, and not a nucleus with {SPAN!r}")
         for left, right in pairwise(self.edus()):
             if left.end > right.start:
                 raise ValueError(f"the EDU at characters {right.start}-{right.end} is out of order")

@@ -13,6 +13,7 @@ from rst.tree import Document, Node, Relation, SecondaryEdge, Signal
 FORMAT, VERSION = "perenos-trees", 1
 _TOKENS = range(-1, 999_999_999)
 """What rs4 can number. Its token 0 is read as -1."""
+_KINDS: dict[type, str] = {int: "a whole number", str: "a text in quotes", bool: "true or false"}
 _Value = TypeVar("_Value")
 
 
@@ -46,7 +47,7 @@ def encode_document(document: Document) -> dict[str, object]:
 
 def _as(kind: type[_Value], value: object) -> _Value:
     if not isinstance(value, kind):
-        raise ValueError(f"a {type(value).__name__} stands where a {kind.__name__} is due")
+        raise ValueError(f"{value!r:.40} stands where {_KINDS[kind]} is due")
     if isinstance(value, str):
         value.encode()  # JSON can spell half of a surrogate pair, which no file can hold.
     return value
@@ -87,7 +88,10 @@ def decode_document(data: dict[str, Any]) -> Document:
         document.signals.append(
             Signal(source, _as(str, row["type"]), _as(str, row["subtype"]), tokens, status or None)
         )
-    document.check()
+    try:
+        document.check()
+    except ValueError as error:
+        raise ValueError(f"in {document.name[:40]!r}, {error}") from None
     return document
 
 
@@ -109,7 +113,8 @@ def read_versioned(path: Path, name: str, version: int, decode: Callable[[Any], 
             fault = f"its format is not {name!r}" + (f" but {str(found)[:40]!r}" if found else "")
             raise InputError(f"{fault}; give trees alone, as `perenos convert` writes them")
         if data["version"] != version:
-            raise InputError(f"version {data['version']!r}, and this Perenos reads {version}; upgrade it")
+            found = _as(int, data["version"])
+            raise InputError(f"version {found}, and this Perenos reads {version}; upgrade it")
         return [decode(item) for item in data["documents"]]
     except InputError as error:
         raise InputError(error.message, path) from None

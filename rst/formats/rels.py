@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from perenos_core.cells import tab_cells
 from perenos_core.errors import InputError
 from perenos_core.files import read_lines, suffix_of, uncompressed, write_whole
 from perenos_core.sentence import Span
@@ -57,17 +58,21 @@ def _token_ranges(cell: str, path: Path, line: int) -> list[Span]:
     return spans
 
 
+def column_names(header: str) -> list[str]:
+    return header.replace('"', "").lower().split()
+
+
 def _rows(path: Path) -> dict[str, list[Row]]:
     """By document."""
     lines = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
     first, header = next(lines, (1, ""))
-    names = header.lower().split()
+    names = column_names(header)
     if missing := [name for name in _NEEDED if name not in names]:
         fault = f"the header {header[:40]!r} has no column {missing[0]!r}"
         raise InputError(f"{fault}; give a DISRPT .rels file, with tabs between its columns", path, first)
     found = defaultdict(list)
     for number, line in lines:
-        cells = dict(zip(names, map(str.strip, line.split("\t")), strict=False))
+        cells = dict(zip(names, tab_cells(line), strict=False))
         if (n_cells := line.count("\t") + 1) < len(names):
             raise InputError(f"{n_cells} of {len(names)} columns; separate them with tabs", path, number)
         if cells["dir"] not in ("1>2", "1<2"):
@@ -142,7 +147,7 @@ def _document(related: Related) -> Document:
     if any(row.label != row.orig_label for row in rows):
         document.repairs.append("the column `label` is left out; `orig_label` names the relations")
     if not is_whole:
-        document.repairs.append("with no .tok file beside it, only the text of related units is read")
+        document.repairs.append("only its related units are read: no .tok file beside it has its name")
     return document
 
 

@@ -13,7 +13,7 @@ from typing import Any, cast
 from lxml import etree
 
 from perenos_core.errors import InputError
-from perenos_core.files import read_bytes
+from perenos_core.files import read_bytes, read_text
 
 _VERSION = 1
 _MARK = " perenos "
@@ -58,7 +58,9 @@ def parse(path: Path) -> etree._Element:
     try:
         root = etree.fromstring(read_bytes(path), parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"not well-formed XML ({error.msg}); mend it there", path, error.lineno) from None
+        read_text(path)  # Its message is the clearer one, if the file is not UTF-8.
+        remedy = "mend it there, with &amp; for & and &lt; for < in a text"
+        raise InputError(f"not well-formed XML ({error.msg}); {remedy}", path, error.lineno) from None
     dtd = cast(Any, root.getroottree().docinfo).internalDTD
     if dtd is not None and dtd.entities():
         raise InputError("it declares XML entities, which are never resolved; write their text out", path)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from perenos_core.cells import tab_cells
 from perenos_core.errors import InputError
 from perenos_core.files import read_lines, uncompressed, write_whole
 from rst.dependencies import Arc, arcs, build_trees
@@ -31,7 +32,7 @@ def read_rsd(path: Path) -> Document:
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip() or line.startswith("#"):
             continue
-        cells = [cell.strip() for cell in line.split("\t")]
+        cells = tab_cells(line)
         if len(cells) < 8 or not cells[1]:
             fault = f"{line[:40]!r} is not an EDU"
             raise InputError(f"{fault}; give its text among 10 columns with tabs", path, number)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from perenos_core.sentence import Span
-from perenos_core.spelling import fold
+from perenos_core.spelling import fold, readable
 from perenos_core.syntax.morphology import readings
 from rst.parser.inputs import paragraph_words
 from rst.relations.pairs import Pair, Passage
@@ -95,7 +95,8 @@ class Surface:
         self.starts = [0, *(text.word_at(edu.start) for edu in passage.edus[1:]), len(text.words)]
         """Each EDU's first word, then the number of words."""
         self._sentences = [sentence.start for sentence in text.sentences]
-        self._edus = [_describe(text.words[a:b]) for a, b in pairwise(self.starts)]
+        words = [word for sentence in text.sentence_words() for word in readable(sentence)]
+        self._edus = [_describe(words[a:b]) for a, b in pairwise(self.starts)]
         levels = dict.fromkeys(self._sentences, 1) | dict.fromkeys(paragraph_words(text), 2)
         # Before each EDU and after the last: 0 inside a sentence, 1 between sentences, 2 between paragraphs.
         self._breaks = [2, *(levels.get(start, 0) for start in self.starts[1:-1]), 2]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from perenos_core.files import read_lines, write_whole
 from perenos_core.sentence import Span
-from rst.formats.rels import Related, read_related
+from rst.formats.rels import Related, column_names, read_related
 from rst.relations.pairs import Pair, Passage
 from rst.tree import Label
 
@@ -40,10 +40,9 @@ def write_labels(source: Path, target: Path, relations: Mapping[int, str]) -> No
         for number, line in enumerate(read_lines(source), 1):
             cells = line.split("\t")
             if column is None and line.strip():
-                cells = line.split()
-                if "label" not in line.lower().split():
-                    cells.append("label")
-                column = [name.lower() for name in cells].index("label")
+                names = column_names(line)
+                column = [*names, "label"].index("label")
+                cells = line.split() if "label" in names else [*line.split(), "label"]
             elif column is not None and number in relations:
                 cells[column : column + 1] = [relations[number]]
             print(*cells, sep="\t", file=file)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Literal
 
 from perenos_core.sentence import ROOT, Sentence, Word
-from perenos_core.spelling import fold, is_punctuation, normalise
+from perenos_core.spelling import fold, is_punctuation, normalise, readable
 from rst.segmenter.clauses import Phrases
 
 FeatureSet = Literal["paper", "phrases"]
@@ -82,7 +82,7 @@ def _syntax(sentence: Sentence, shapes: list[str], corpus: str) -> list[list[str
 def features(sentence: Sentence, before: str | None, corpus: str, kind: FeatureSet) -> list[list[str]]:
     """`before` is the last word of the previous sentence. With no tree, words have only surface features."""
     forms = sentence.forms
-    rows = [[f"word {fold(form)}"] for form in forms]
+    rows = [[f"word {fold(form)}"] for form in readable(forms)]
     if kind == "paper":
         syntax = [_paper(word) for word in sentence.words] if sentence.is_parsed else []
     else:

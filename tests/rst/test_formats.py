@@ -1,3 +1,4 @@
+import csv
 import gzip
 import json
 
@@ -270,6 +271,16 @@ def test_the_words_beside_a_rels_file_are_found_however_it_is_saved(names, tmp_p
             (tmp_path / name).write_bytes(gzip.compress(plain.read_bytes()))
             plain.unlink()
     assert read_document(tmp_path / names[0]).text == document.text
+
+
+@pytest.mark.parametrize("suffix", ["rsd", "rels"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_a_spreadsheet_s_quoting_is_not_text(suffix, quoting, tmp_path):
+    clean = again(pair('"Уходи!"', 'сказал он о " Заре "'), path := tmp_path / f"a.{suffix}")
+    rows = [line.split("\t") for line in path.read_text().splitlines()]
+    with path.open("w", newline="") as file:
+        csv.writer(file, "excel-tab", quoting=quoting).writerows(rows)
+    assert read_document(path).text == clean.text == '"Уходи!" сказал он о " Заре "'
 
 
 def test_a_mark_on_a_multiword_token_starts_an_edu(tmp_path):
