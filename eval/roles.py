@@ -14,6 +14,7 @@ from eval.significance import (
     Names,
     as_json,
     estimate,
+    intervals_title,
     measures,
     signed,
 )
@@ -149,27 +150,41 @@ def _alone(title: str, first: str, rows: list[_Row], note: str) -> list[Table]:
     return [Table(title, [first, "Gold", "P", "R", "F1", INTERVAL], cells, note)]
 
 
-def _compared(title: str, first: str, rows: list[_Row], note: str, names: Names | None) -> list[Table]:
-    """F1 with the paired test, and then precision and recall."""
-    own, other = (f"{name} " for name in names) if names else ("", "vs ")
+def _compared(title: str, first: str, rows: list[_Row], note: str) -> list[Table]:
+    """The scores, and their intervals apart: each table fits a terminal."""
+    scores, tests = [], []
+    for row in rows:
+        gain, *test = (row.leads[0] - row.leads[1]).difference_cells()
+        scores.append([row.name, row.gold, *row.cells(0), *row.cells(1), gain])
+        tests.append([row.name, *(lead.interval_cell() for lead in row.leads), *test])
+    return [
+        Table(title, [first, "Gold", "P", "R", "F1", "vs P", "vs R", "vs F1", "Gain"], scores, note),
+        Table(intervals_title(title), [first, "F1", "vs F1", "Gain", "p"], tests),
+    ]
+
+
+def _named(title: str, first: str, rows: list[_Row], note: str, names: Names) -> list[Table]:
+    """For a paper: F1 with its intervals and the paired test in one table, and then precision and recall."""
     tests, parts = [], []
     for row in rows:
         scores = [cell for lead in row.leads for cell in (lead.value, lead.interval_cell())]
         tests.append([row.name, row.gold, *scores, *(row.leads[0] - row.leads[1]).difference_cells()])
         parts.append([row.name, *row.cells(0)[:2], *row.cells(1)[:2]])
-    columns = [first, "Gold", f"{own}F1", INTERVAL, f"{other}F1", INTERVAL, "Gain", INTERVAL, "p"]
+    f1_columns = [column for name in names for column in (f"{name} F1", INTERVAL)]
+    part_columns = [f"{name} {measure}" for name in names for measure in "PR"]
     return [
-        Table(title, columns, tests, note),
-        Table(
-            f"{title}: precision and recall", [first, f"{own}P", f"{own}R", f"{other}P", f"{other}R"], parts
-        ),
+        Table(title, [first, "Gold", *f1_columns, "Gain", INTERVAL, "p"], tests, note),
+        Table(f"{title}: precision and recall", [first, *part_columns], parts),
     ]
 
 
 def role_tables(
     scorer: RoleScorer, against: RoleScorer | None = None, names: Names | None = None
 ) -> list[Table]:
-    """The summary, core arguments first, then each role. `against` adds a second system."""
+    """The summary, core arguments first, then each role. `against` adds a second system.
+
+    With the systems' `names`, the comparison is laid out for a paper.
+    """
     scorers = [scorer] if against is None else [scorer, against]
     units, n_sentences = _units(scorers), scorer.sentences
     notes = ["Gain: the first system's F1 less the second's, with a paired bootstrap test."] * bool(against)
@@ -177,7 +192,9 @@ def role_tables(
     notes += ["Intervals are of F1." + " Predicates have recall in its place." * scorer.partial]
     note = "\n".join([*notes, protocol_note(scorer), signed(scorer.signature)])
     summary = _rows([_measures(each, units) for each in scorers], n_sentences, "Predicates" * scorer.partial)
-    lay_out = functools.partial(_compared, names=names) if against else _alone
+    lay_out: Callable[[str, str, list[_Row], str], list[Table]] = _alone
+    if against:
+        lay_out = functools.partial(_named, names=names) if names else _compared
     title = f"Roles in {n_sentences:,} sentence{'s' * (n_sentences != 1)}"
     tables = lay_out(title, "Measure", summary, note)
     for unit in units:

@@ -42,8 +42,9 @@ class Estimate(NamedTuple):
         """For a difference: how often chance alone would give one as large, in either direction."""
         if not len(self._defined):
             return None
-        as_large = np.abs(self._defined - self.value) >= abs(self.value) - 1e-9
-        return float(1 + as_large.sum()) / (1 + len(as_large))
+        # A resample that lacks a rare class shows no difference in it, and so counts for chance.
+        smaller = np.abs(self._defined - self.value) < abs(self.value) - 1e-9
+        return 1 - float(smaller.sum()) / (1 + len(self.samples))
 
     def interval_cell(self) -> Cell:
         return self.interval and f"[{self.interval[0]:z.1f}, {self.interval[1]:z.1f}]"

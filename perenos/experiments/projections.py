@@ -15,6 +15,9 @@ from perenos_core.table import Table
 from projection.settings import Rolesets, Settings
 from srl.formats import read_roles
 
+_FOLDERS = "settings", "against"
+"""Each projection is named after the key that shaped it."""
+
 
 def project_and_score(
     source: Path,
@@ -42,14 +45,14 @@ def project_and_score(
             gold=gold,
         )
 
-    own = run("output", settings)
+    own = run(_FOLDERS[0], settings)
     if against is None:
         return own.tables
-    other = run("against", against)
+    other = run(_FOLDERS[1], against)
     if isinstance(own, RoleRun) and isinstance(other, RoleRun) and own.scorer:
-        return role_tables(own.scorer, other.scorer)
+        return role_tables(own.scorer, other.scorer, _FOLDERS)
     if isinstance(own, TreeRun) and isinstance(other, TreeRun) and own.scores:
-        return score_tables(own.scores, other.scores)
+        return score_tables(own.scores, other.scores, _FOLDERS)
     return own.tables
 
 

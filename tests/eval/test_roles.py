@@ -44,7 +44,7 @@ def test_two_systems(cli, saved):
     gold = saved("gold", sentence())
     command = ["eval", "srl", gold, gold, "--against", saved("other", sentence(role="[bold]"))]
     output = cli(*command).stdout
-    assert output.splitlines()[3].split()[-7:] == ["100.0", "-", "66.7", "-", "33.3", "-", "-"]
+    assert output.splitlines()[3].split()[-4:] == ["100.0", "50.0", "66.7", "33.3"]
     assert "[bold]" in output
     assert max(map(len, output.splitlines())) <= 80
     scores = json.loads(cli(*command, "--json").stdout)

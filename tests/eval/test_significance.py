@@ -48,6 +48,11 @@ def test_the_paired_test_finds_a_small_steady_gain_and_seldom_one_that_is_not_th
     assert sum(gain(system(rng, sizes, 0.5), system(rng, sizes, 0.5)).p < 0.05 for _ in range(40)) <= 5
 
 
+def test_one_example_of_a_rare_role_is_not_significant():
+    right, wrong = (estimate({"": tally([(n, 1, 1)])}, 100)[""].f1 for n in (1, 0))
+    assert (right - wrong).value == 100 and (right - wrong).p > 0.3
+
+
 def test_one_item_has_no_interval():
     assert estimate({"": tally([(1, 2, 2)])}, 1)[""].f1.interval is None
 
