@@ -15,7 +15,8 @@ from srl.roles import Labelled
 _NOT_SENTENCES = frozenset(
     {".rs3", ".rs4", ".dis", ".rsd", ".rels", ".tmx", ".xml", ".html", ".json", ".jsonl"}
 )
-Text = str | Sentence | Labelled
+Text = str | list[str] | tuple[str, ...] | Sentence | Labelled
+"""A sentence as a Python caller may give it. A list or tuple holds its words."""
 
 
 def is_plain(path: Path) -> bool:
@@ -37,17 +38,26 @@ def read_sentences(
         raise InputError(
             f"a {suffix_of(path)} file cannot be read here; give plain text, CoNLL-U or a role file", path
         )
-    lines = read_lines(path)
     if document:
         text = read_text(path)
-        lines = (text[start:end] for start, end in split_sentences(text, lang))
+        lines: Iterable[str] = (text[start:end] for start, end in split_sentences(text, lang))
+    else:
+        lines = read_lines(path)
     return (as_labelled(line, lang, tokenized=tokenized) for line in lines)
 
 
 def as_labelled(text: Text, lang: str, *, tokenized: bool = False) -> Labelled:
+    if isinstance(text, Labelled):
+        return text
+    if isinstance(text, Sentence):
+        return Labelled(text)
     if isinstance(text, str):
-        text = sentence_of(text, lang, tokenized=tokenized)
-    return Labelled(text) if isinstance(text, Sentence) else text
+        return Labelled(sentence_of(text, lang, tokenized=tokenized))
+    if isinstance(text, list | tuple) and all(isinstance(word, str) and word for word in text):
+        return Labelled(Sentence.of(text))
+    raise InputError(
+        f"{text!r:.60} where a sentence is due; give a string, a list of its words or a Sentence"
+    )
 
 
 def listed(texts: Iterable[Text]) -> Iterable[Text]:
@@ -58,6 +68,7 @@ def listed(texts: Iterable[Text]) -> Iterable[Text]:
 
 
 def paired(sources: Iterable[Text], targets: Iterable[Text]) -> Iterator[tuple[Text, Text]]:
+    """Sources with their targets. Unequal numbers are refused."""
     for number, (source, target) in enumerate(zip_longest(listed(sources), listed(targets)), 1):
         if source is None or target is None:
             raise InputError(f"sentence {number:,} has no counterpart; give as many sources as targets")
