@@ -104,10 +104,10 @@ class Sentence:
     @property
     def has_placeholder_heads(self) -> bool:
         """Taggers that do not parse still fill HEAD: with 0, or with the word before, and no relation."""
-        heads, unnamed = [word.head for word in self.words], all(word.deprel == "_" for word in self.words)
-        return (
-            len(heads) > 2 and unnamed and heads in ([ROOT] * len(heads), list(range(ROOT, len(heads) - 1)))
-        )
+        if len(self.words) < 3 or any(word.deprel != "_" for word in self.words):
+            return False
+        heads = [word.head for word in self.words]
+        return heads in ([ROOT] * len(heads), list(range(ROOT, len(heads) - 1)))
 
     def comment(self, key: str) -> str | None:
         """The value of the first `# key = value` comment."""

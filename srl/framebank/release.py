@@ -158,17 +158,19 @@ def _places(keys: list[str], surface: str) -> list[Span]:
 def _readings(sentence: Sentence, proposition: _Proposition) -> Iterator[Predicate]:
     """The proposition at each word that may be its predicate, with the nearest match of each argument."""
     keys = [fold("".join(form.split())) for form in sentence.forms]
-    targets = [span.end - 1 for surface in proposition.targets for span in _places(keys, surface)]
+    surfaces = {*proposition.targets, *(surface for _, surface, _ in proposition.arguments)}
+    places = {surface: _places(keys, surface) for surface in surfaces}
+    targets = [span.end - 1 for surface in dict.fromkeys(proposition.targets) for span in places[surface]]
     if not any(proposition.targets):
         targets = [at for at, word in enumerate(sentence.words) if fold(word.lemma) in proposition.lemmas]
-    for at in targets:
+    for at in dict.fromkeys(targets):
         arguments: list[Argument] = []
+        taken = {at}
         for role, surface, headed in proposition.arguments:
-            taken = [Span(at, at + 1), *(argument.extent for argument in arguments)]
-            free = [span for span in _places(keys, surface) if not any(map(span.overlaps, taken))]
-            if free:
+            if free := [span for span in places[surface] if taken.isdisjoint(span.indices)]:
                 _, span = min((abs(span.end - 1 - at), span) for span in free)
                 arguments.append(Argument(role, span.end - 1) if headed else Argument(role, None, span))
+                taken.update(arguments[-1].extent.indices)
         yield Predicate(at, sentence.words[at].lemma, tuple(arguments))
 
 

@@ -15,6 +15,7 @@ from srl.frames import Role, Roleset
 Vector = Mapping[str, float]
 _FIRST_WORD, _LATER_WORD, _THEME = 0.85, 0.6, 0.5
 """How surely a word gives a role its meaning: before a description's first comma, after it, or in a link."""
+_WORD = re.compile("[a-z]+")
 _STOP_WORD = re.compile("an?|the|of|or|and|if|to|be|being|is|etc|e|g|in|for|by|that|which|arg|rare|very")
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|en|es|s|e|(?<=[^aeiou])t)$")
 _PERSON = re.compile(
@@ -57,9 +58,7 @@ def best_shared(one: Vector, other: Vector) -> float:
 
 def stems(text: str) -> list[str]:
     """An English text's content words without their endings. "Giver" and "given" stay apart."""
-    return [
-        _ENDING.sub("", word) for word in re.findall("[a-z]+", text.lower()) if not _STOP_WORD.fullmatch(word)
-    ]
+    return [_ENDING.sub("", word) for word in _WORD.findall(text.lower()) if not _STOP_WORD.fullmatch(word)]
 
 
 @lru_cache(maxsize=1_000)
@@ -83,7 +82,10 @@ class Reader:
 
     def __init__(self, english: Iterable[Roleset]) -> None:
         texts = [text for one in english for text in (one.name, *(role.description for role in one.roles))]
-        self._counts = Counter(stem for text, n in Counter(texts).items() for stem in stems(text) * n)
+        self._counts: Counter[str] = Counter()
+        for word, count in Counter(_WORD.findall(" ".join(texts).lower())).items():
+            for stem in stems(word):
+                self._counts[stem] += count
         self._total = len(texts) + 1
 
     def words(self, text: str) -> Vector:

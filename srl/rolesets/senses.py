@@ -38,10 +38,8 @@ def russian_sense(roleset: Roleset, english: Mapping[str, Roleset], reader: Read
     roles = sorted({role.label: role for role in reversed(roleset.roles)}.values())
     linked = [english[link] for link in roleset.links if link in english]
     for other in linked:
-        own = [reader.meaning(role) for role in roles]
-        pairs = assign(
-            [[_likeness(reader.meaning(role), meaning) for meaning in own] for role in other.roles]
-        )
+        own, theirs = ([reader.meaning(role) for role in side] for side in (roles, other.roles))
+        pairs = assign([[_likeness(one, meaning) for meaning in own] for one in theirs])
         for row, at in pairs.items():
             roles[at] = roles[at]._replace(themes=roles[at].themes + other.roles[row].themes)
     listed = [alias.lemma for alias in roleset.aliases if alias.pos == "v"]
