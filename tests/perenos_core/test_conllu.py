@@ -59,6 +59,7 @@ def test_nothing_is_lost(tmp_path):
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.rstrip(),
+        lambda text: text.replace("\n\n", "\n\n\ufeff"),
         lambda text: "\n\n" + text.replace("\n\n", "\n \n\n") + "\n\n",
         lambda text: text.replace("\n", "\t\t\n"),
         lambda text: text.replace("\t_", "\t"),
@@ -98,6 +99,9 @@ def test_a_closing_remark_is_not_a_sentence(tmp_path):
         (rows(1), 1, "cycle"),
         (rows(0, "x"), 2, "head 'x'"),
         (rows(0, 1, ids=[1, 3]), 2, "id '3' where 2 is due"),
+        (rows(0, 1, ids=["1.0", "2.0"]), 1, "id '1.0' where 1 is due"),
+        (rows(0, ids=['"1"']), 1, "without quotation marks"),
+        (rows(0) + " \n" + rows(0, ids=[2]), 3, "no blank line inside"),
         (rows(0) + rows(0), 2, "blank line"),
         (rows(0) + "# sent_id = 2\n" + rows(0), 2, "blank line"),
         (rows(0).replace("\t", " "), 1, "tabs"),
@@ -131,12 +135,21 @@ def test_sniffing(tmp_path, name, text, expected):
     assert is_conllu(saved(tmp_path, text, name)) is expected
 
 
-def test_a_tab_in_a_word_is_refused():
-    with pytest.raises(InputError, match="tab"):
-        format_sentence(Sentence([Word("a\tb")]))
+@pytest.mark.parametrize("mark", "\t\n\r\0")
+def test_a_word_that_would_not_read_back_is_refused(mark):
+    with pytest.raises(InputError, match="tab, line break or NUL"):
+        format_sentence(Sentence([Word(f"a{mark}b")]))
 
 
-@given(st.lists(st.lists(st.text("aё#_-.1\u00a0\u2028 ", min_size=1), max_size=4), max_size=4))
+def test_a_hash_is_a_word_where_rows_have_no_id(tmp_path):
+    text = "# global.columns = FORM UPOS\n# text = # 1\t\n#\tSYM\n1\tNUM\n#\tSYM\n"
+    [sentence] = read_conllu(saved(tmp_path, text))
+    assert (sentence.forms, sentence.comments) == (["#", "1", "#"], ["# text = # 1"])
+
+
+@given(
+    st.lists(st.lists(st.text('aё#_-.1|="\x1b\x85\u00a0\u2028\ufeff ', min_size=1), max_size=4), max_size=4)
+)
 def test_any_words_come_back(tmp_path_factory, texts):
     text = "".join(format_sentence(Sentence.of(forms)) for forms in texts)
     path = saved(tmp_path_factory.getbasetemp(), text)

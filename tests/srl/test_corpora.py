@@ -19,10 +19,8 @@ def test_our_heads_agree_with_up1(split, n_sentences, n_predicates):
     scorer = RoleScorer()
     for theirs, ours in zip(read_up1(split), read_ewt(split), strict=True):
         scorer.add(theirs, ours)
-    heads = scorer.arguments("heads")
-    print(split, heads, f"F1 {heads.f1:.1f}")
     assert (scorer.sentences, scorer.senses.correct, scorer.senses.f1) == (n_sentences, n_predicates, 100)
-    assert heads.f1 > 99
+    assert scorer.arguments("heads").f1 > 99
 
 
 @pytest.mark.parametrize(("treebank", "n_sentences"), [("gsd", 579), ("taiga", 946)])

@@ -161,9 +161,46 @@ def test_faults_name_file_and_line(tmp_path, text, line, cause):
     assert (fault.value.path, fault.value.line) == (path, line)
 
 
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        (PROPBANK, "1\u00a0000"),
+        (PROPBANK.replace(" ", "\t"), "New York"),
+        (CONLL_2005.replace(" ", "\t"), "New York"),
+    ],
+)
+def test_a_word_of_a_bracket_file_may_hold_a_space(tmp_path, text, word):
+    [labelled] = read_roles(saved(tmp_path, text.replace("Anna", word)))
+    assert (labelled.sentence.forms[0], labelled.predicates[0].arguments) == (word, SPANS)
+
+
+@pytest.mark.parametrize(
+    "predicates",
+    [
+        [Predicate(4, "sell.01")],
+        [Predicate(1, "sell.01"), Predicate(1, "sell.02")],
+        [Predicate(1, "_", BOTH)],
+        [Predicate(1, "sell.01", (Argument("A0|A1", 0),))],
+        [Predicate(1, "sell.01", (Argument("A0", span=Span(3, 5)),))],
+        [Predicate(1, "sell.01", (Argument("A0"),))],
+        [Predicate(1, "sell.01", confidence=93)],
+    ],
+)
+def test_roles_that_would_not_read_back_are_not_written(tmp_path, predicates):
+    with pytest.raises(InputError, match="sentence 1: predicate"):
+        write_roles(tmp_path / "out", [Labelled(Sentence.of(FORMS), predicates)])
+    assert not list(tmp_path.iterdir())
+
+
 def test_role_names():
     names = {"ARG0": "A0", "argm-tmp": "AM-TMP", "r-Arg1": "R-A1", "C-ARGM-LOC": "C-AM-LOC", "ARGA": "AA"}
-    names |= {"ARG1-DSP": "A1-DSP", "агенс": "агенс", "Agent": "Agent", "Amount": "Amount"}
+    names |= {
+        "ARG1-DSP": "A1-DSP",
+        "АМ–ТМР": "AM-TMP",
+        "агенс": "агенс",
+        "Agent": "Agent",
+        "Amount": "Amount",
+    }
     assert {name: normalise_role(name) for name in names} == names
 
 

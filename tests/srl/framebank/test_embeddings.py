@@ -38,6 +38,9 @@ def test_muse_reads_a_file_for_each_language(tiny, tmp_path):
     (tmp_path / "wiki.multi.en.VEC").write_text("2 2\nthe 1 2\ncut 1\n")
     with pytest.raises(InputError, match=r"VEC:3: 'cut' is not followed by 2 numbers"):
         embed(muse, SENTENCES, PLACES, "en")
+    (tmp_path / "wiki.multi.en.VEC").write_text("the 1 2 3\n")
+    with pytest.raises(InputError, match="width 3, and the Russian ones have 2"):
+        embed(muse, SENTENCES, PLACES, "en")
     with pytest.raises(InputError, match="give muse:FOLDER"):
         load_embedding("muse", tiny, cached=False)
 

@@ -27,6 +27,15 @@ def test_features_come_from_framenets_own_layers(framenet_folder):
     }
 
 
+@pytest.mark.parametrize("offset", ["x", "-1", "4.0", "9" * 5_000], ids=lambda offset: offset[:4])
+def test_an_offset_that_is_no_number_names_its_file(framenet_folder, tmp_path, offset):
+    folder = shutil.copytree(framenet_folder, tmp_path / "copy")
+    unit = folder / "lu" / "lu0.xml"
+    unit.write_text(unit.read_text().replace('start="0"', f'start="{offset}"'))
+    with pytest.raises(InputError, match=r"lu0\.xml: offset"):
+        FrameNet(folder).annotation_sets(verbs_only=True)
+
+
 def test_the_sample_is_clauses_of_verbs_and_size_zero_is_everything(framenet_folder):
     def heads(sentences):
         return {

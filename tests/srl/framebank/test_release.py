@@ -1,3 +1,4 @@
+import gzip
 import json
 from collections import Counter
 
@@ -65,6 +66,12 @@ def test_joined_json_in_both_layouts(tmp_path, data, encoding):
     assert skipped.total() == 1
 
 
+def test_joined_json_may_be_compressed_and_hold_numbers_as_text(tmp_path):
+    text = json.dumps(JOINED).replace('"fillpred": 0', '"fillpred": "0"')
+    (path := tmp_path / "corpus.JSON.gz").write_bytes(gzip.compress(text.encode("utf-8-sig")))
+    assert list(map(roles, load_gold([path]))) == [[("Спит", {"субъект_физиологического_состояния": "кот"})]]
+
+
 def test_joined_json_is_streamed_and_a_fault_names_its_place(tmp_path):
     (path := tmp_path / "corpus.json").write_text(json.dumps(JOINED)[:-1] + " " * 200_000 + ', "9": [[{')
     sentences = read_joined(path, Counter())
@@ -103,8 +110,8 @@ def test_a_folder_of_tables_is_parsed_and_named_by_lemma(release):
 
 
 def test_extract_with_a_wrong_line_is_refused(tmp_path):
-    (tmp_path / "golds.txt").write_text("Кот,бежит\nПёс,спит", "utf-8")
-    (tmp_path / "golds_tgt.txt").write_text("субъект перемещения,predicate\nO", "utf-8")
+    (tmp_path / "golds.txt").write_text("Кот,бежит,вон,,\nПёс,спит", "utf-8")
+    (tmp_path / "golds_tgt.txt").write_text("субъект перемещения,predicate,О,,\nO", "utf-8")
     sentences = read_extract(tmp_path)
     assert roles(next(sentences)) == [("бежит", {"субъект_перемещения": "Кот"})]
     with pytest.raises(InputError, match=r"golds_tgt\.txt:2: 1 tag "):
