@@ -59,7 +59,7 @@ def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
             raise InputError(f"--set {assignment!r} is not KEY=VALUE; give such as --set split=dev")
         try:
             value = tomllib.loads(f"value = {text}")["value"]
-        except (tomllib.TOMLDecodeError, RecursionError):
+        except (ValueError, RecursionError):
             value = text
         name, _, part = key.partition(".")
         changes = merged(changes, {name: {part: value} if part else value})
@@ -72,7 +72,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"{limit}; split the file", path)
     try:
         return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         hint = "; put each text in straight quotes, and a path with backslashes in single ones"
         raise InputError(
             f"not TOML: {error}{hint if str(error).startswith('Invalid') else ''}", path

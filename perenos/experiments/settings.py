@@ -57,6 +57,8 @@ def _is_name(text: str) -> bool:
 
 
 def path_from(base: Path, text: str) -> Path:
+    if "\0" in text:
+        raise InputError(f"the path {text!r:.60} has a null character; type it again")
     # Path.expanduser raises on a file's name that merely starts with a tilde.
     return (base / os.path.expanduser(text)).absolute()  # noqa: PTH111
 
