@@ -1,14 +1,13 @@
 """What the network is told of each target word and of each possible join."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
 import torch
 
-from perenos_core.sentence import Span, Word
+from perenos_core.sentence import Span
 from perenos_core.spelling import fold
 from projection.trees.chart import candidates
 from projection.trees.evidence import NO_EDU, Evidence
@@ -19,7 +18,7 @@ from rst.tree import SAME_UNIT
 N_SYMBOLS = 4096
 """Tags and relations are hashed into a table, so that a name never seen needs no special case."""
 N_WORD_NUMBERS, N_JOIN_NUMBERS = 26, 24
-_WINDOWS = (1, 2, 4, 10)
+_WINDOWS = np.array([1, 2, 4, 10])
 
 
 class Features(NamedTuple):
@@ -67,12 +66,6 @@ def _clause_edges(evidence: Evidence) -> tuple[list[str], list[str]]:
     return opening, closing
 
 
-@lru_cache(maxsize=2_000)
-def _morphology(feats: str) -> tuple[tuple[str | None, str | None], str | None]:
-    word = Word("", feats=feats)
-    return (word.feature("VerbForm"), word.feature("Variant")), word.feature("Case")
-
-
 def _own_symbols(evidence: Evidence) -> torch.Tensor:
     opening, closing = _clause_edges(evidence)
     heads, marks, starts = (
@@ -81,7 +74,8 @@ def _own_symbols(evidence: Evidence) -> torch.Tensor:
     rows = []
     for at, (word, opens) in enumerate(zip(evidence.words, opening_marks(evidence.target), strict=True)):
         shape = fold(word.form) if marks[at] else f"{word.form[0].isupper()}{word.form[0].isascii()}"
-        tags = word.upos, word.deprel, *_morphology(word.feats)
+        form = word.feature("VerbForm"), word.feature("Variant")
+        tags = word.upos, word.deprel, form, word.feature("Case")
         rows.append([(shape, opens), *tags, _bucket(heads[at] - at), opening[at], closing[at], starts[at]])
     return _symbols(rows, "word")
 
@@ -102,16 +96,16 @@ def _carried_symbols(evidence: Evidence) -> torch.Tensor:
 
 
 def _unity(mass: np.ndarray) -> np.ndarray:
-    """For each word, whether the links just before and just after its start go to the same EDUs."""
-    sums, places = np.concatenate([mass[:1] * 0, mass.cumsum(axis=0)]), np.arange(len(mass))
-    columns = []
-    for width in _WINDOWS:
-        left = sums[places] - sums[np.maximum(0, places - width)]
-        right = sums[np.minimum(len(mass), places + width)] - sums[places]
-        left, right = (side / (side.sum(axis=1, keepdims=True) + 0.1) for side in (left, right))
-        same = (left * right).sum(axis=1)
-        columns += [same, left.sum(axis=1) * right.sum(axis=1) - same]
-    return np.stack(columns, axis=1)
+    """How far the links before and after each word's start go to the same EDUs, and how far to others.
+
+    Two columns for each of `_WINDOWS`.
+    """
+    sums, places = np.concatenate([mass[:1] * 0, mass.cumsum(axis=0)]), np.arange(len(mass))[:, None]
+    left = sums[places] - sums[np.maximum(0, places - _WINDOWS)]  # (n_words, n_windows, n_edus)
+    right = sums[np.minimum(len(mass), places + _WINDOWS)] - sums[places]
+    left, right = (side / (side.sum(axis=2, keepdims=True) + 0.1) for side in (left, right))
+    same = (left * right).sum(axis=2)
+    return np.dstack([same, left.sum(axis=2) * right.sum(axis=2) - same]).reshape(len(mass), -1)
 
 
 def _link_numbers(evidence: Evidence) -> list[np.ndarray]:
