@@ -42,5 +42,5 @@ def eval_links(
         other_file = LinkFile(against, against_one_based, against_target_first, "--against-")
         other = score_links(gold_file, other_file, as_is=as_is)
     record = link_json(scorer, other) if as_json else None
-    table = link_table(scorer, other, names_of(predicted, against))
+    table = link_table(scorer, other, names_of(predicted, against) if out else None)
     show_scores([table], record, out, [gold, predicted, against])

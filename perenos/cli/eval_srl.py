@@ -27,5 +27,5 @@ def eval_srl(
     scorer = score_roles(gold, predicted, partial=partial, words=words)
     other = None if against is None else score_roles(gold, against, partial=scorer.partial, words=words)
     record = role_json(scorer, other) if as_json else None
-    tables = role_tables(scorer, other, names_of(predicted, against))
+    tables = role_tables(scorer, other, names_of(predicted, against) if out else None)
     show_scores(tables, record, out, [gold, predicted, against, words])

@@ -28,7 +28,7 @@ def _show(
     from eval.tree_tables import score_tables, tree_json
 
     _, predicted, against = inputs
-    tables = score_tables(scores, other, names_of(predicted, against))
+    tables = score_tables(scores, other, names_of(predicted, against) if out else None)
     show_scores(tables, tree_json(scores, other) if as_json else None, out, inputs)
 
 
