@@ -3,6 +3,7 @@
 import errno
 import logging
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from perenos_core.encoder import BASE, LARGE
@@ -41,24 +42,22 @@ def locate(name: str) -> list[Path]:
 
 
 def _download(name: str, file: str) -> Path:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import hf_hub_download
 
     revision, hub_log = _REVISIONS.get(name), logging.getLogger("huggingface_hub")
     level = hub_log.level
     hub_log.setLevel(logging.ERROR)  # It would print two lines for each retry.
     try:
-        # With no connection this fails at once, where the download itself would try for half a minute.
-        promised = get_hf_file_metadata(hf_hub_url(name, file, revision=revision))
-        if file == "model.safetensors":
-            log.info("Downloading the encoder %s (%.2f GB), once.", name, (promised.size or 0) / 1e9)
+        _announce(name, file, revision)
         path = Path(hf_hub_download(name, file, revision=revision))
     except Exception as error:  # The hub client's faults share no base class.
         raise ResourceError(f"cannot download {file} of the encoder {name}{_explain(error)}") from error
     finally:
         hub_log.setLevel(level)
-    # The hub tags a large file with its SHA-256, but its client checks only the size.
-    if re.fullmatch("[0-9a-f]{64}", promised.etag or "") and digest(path) != promised.etag:
-        path.resolve().unlink()
+    # The cache names a large file by the SHA-256 that the hub gave, but the client checks only its size.
+    stored = path.resolve()
+    if re.fullmatch("[0-9a-f]{64}", stored.name) and digest(stored) != stored.name:
+        stored.unlink()
         path.unlink(missing_ok=True)
         raise ResourceError(
             f"{file} of the encoder {name} came with a wrong checksum, and was deleted;"
@@ -67,10 +66,24 @@ def _download(name: str, file: str) -> Path:
     return path
 
 
-def _explain(error: Exception) -> str:
+def _announce(name: str, file: str, revision: str | None) -> None:
+    """With no connection this fails at once, where the download would go on trying for half a minute."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
+
+    with suppress(HfHubHTTPError):  # The hub is there, and the download knows when to ask it again.
+        size = get_hf_file_metadata(hf_hub_url(name, file, revision=revision)).size
+        if size and file == "model.safetensors":
+            log.info("Downloading the encoder %s (%.2f GB), once.", name, size / 1e9)
+
+
+def _explain(error: BaseException) -> str:
     """The cause in brackets, and the remedy."""
     from huggingface_hub import constants
+    from huggingface_hub.errors import LocalEntryNotFoundError
 
+    if isinstance(error, LocalEntryNotFoundError):  # It says only that the cache cannot help either.
+        error = error.__cause__ or error
     if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
         return f" ({error.strerror}); mend that in {constants.HF_HUB_CACHE}, or set HF_HOME to another folder"
     status = getattr(getattr(error, "response", None), "status_code", None)

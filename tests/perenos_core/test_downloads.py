@@ -27,7 +27,9 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(self.path)
         self.fault = None if self.path.endswith(".json") else self.server.fault
         self.content = self.path.encode() if self.path.endswith(".json") else CONTENT
-        self.send_response(404 if self.fault == "missing" else 200)
+        if self.fault == "busy once":
+            self.server.fault = None
+        self.send_response({"missing": 404, "busy once": 503}.get(self.fault, 200))
         self.send_header("Content-Length", str(len(self.content)))
         self.send_header("ETag", hashlib.sha256(self.content).hexdigest())
         self.send_header("X-Repo-Commit", "a" * 40)
@@ -91,6 +93,7 @@ def sizes(folder):
 
 
 def test_an_encoder_is_downloaded_once_and_then_needs_no_network(server):
+    server.fault = "busy once"
     paths = locate("toy/encoder")
     assert [path.name for path in paths] == list(FILES) and paths[-1].read_bytes() == CONTENT
     server.requests.clear()
