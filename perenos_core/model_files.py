@@ -82,13 +82,16 @@ class ModelFile:
             record = json.loads(read_text(folder / FILES[1]))
             if (version := record.pop("format_version")) != FORMAT_VERSION:
                 raise ResourceError(
-                    f"{folder} has model format {version}, not {FORMAT_VERSION}; upgrade Perenos"
+                    f"{folder} has model format {version!r:.40}, not {FORMAT_VERSION}; upgrade Perenos"
                 )
             if record.pop("weights_sha256") != digest(folder / FILES[0]):
                 raise ResourceError(
                     f"{folder}: the weights are not those that model.json names; copy both again"
                 )
-            described = cls(**record | {"card": Card(**record["card"])})
+            card = Card(**record["card"])
+            if not (isinstance(card.data, list) and isinstance(card.scores, dict)):
+                raise TypeError("the card's data is a list, and its scores have names")
+            described = cls(**record | {"card": card})
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise ResourceError(f"{folder / FILES[1]} is damaged ({error!r}); copy it again") from error
         if described.kind != kind:

@@ -73,6 +73,10 @@ def test_a_model_file_round_trips_and_refuses_what_does_not_fit(tiny_encoders, t
         described.load_weights(tmp_path, loaded, other)
     with pytest.raises(ResourceError, match="of kind 'line'"):
         ModelFile.read(tmp_path, "aligner")
+    record = json.loads((tmp_path / "model.json").read_text())
+    (tmp_path / "model.json").write_text(json.dumps(record | {"card": record["card"] | {"scores": 1}}))
+    with pytest.raises(ResourceError, match="is damaged"):
+        ModelFile.read(tmp_path, "line")
     (tmp_path / "model.safetensors").write_bytes(b"stale")
     with pytest.raises(ResourceError, match="not those that"):
         ModelFile.read(tmp_path, "line")
