@@ -3,10 +3,11 @@
 from itertools import zip_longest
 
 from perenos_core.errors import InputError
-from perenos_core.spelling import fold
+from perenos_core.spelling import fold, readable
 from rst.tree import Document
 
 _CONTEXT = 25
+_SPELLING = " in spelling alone (ё, accents, lookalikes, letter case, marks or invisible characters)"
 
 
 def solid(text: str) -> str:
@@ -30,11 +31,14 @@ def _around(text: str, count: int) -> str:
     return f"{found} in {' '.join(text[max(0, index - _CONTEXT) : index + _CONTEXT].split())!r}"
 
 
+def _folded(text: str) -> str:
+    return "".join(map(fold, readable(text.split())))
+
+
 def require_same_text(name: str, gold: str, predicted: str) -> None:
     """Refuse texts that differ beyond white space, and show where they first do."""
     if solid(gold) != solid(predicted):
         count = next(i for i, (a, b) in enumerate(zip_longest(solid(gold), solid(predicted))) if a != b)
         found = f"gold has {_around(gold, count)}, the prediction {_around(predicted, count)}"
-        one, other = (solid(" ".join(map(fold, text.split()))) for text in (gold, predicted))
-        how = " in spelling alone (ё, accents, letter case, marks or invisible characters)" * (one == other)
+        how = _SPELLING if _folded(gold) == _folded(predicted) else ""
         raise InputError(f"the texts differ{how}: {found}; annotate the gold's own text", name)

@@ -19,6 +19,8 @@ SEGMENT_SUFFIXES = (".tok", ".conllu", ".conll")
 MARK_THEM = "mark each first word with Seg=B-seg or BeginSeg=Yes"
 _BEGINS = re.compile(r"(^|\|)(BeginSeg=Yes|Seg=B-seg)($|\|)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?…。！？][\W_]{0,8}$")
+_MAX_SENTENCE_EDUS = 50
+"""Each row of a .rels file repeats its sentences, so a text with no stops must not be one."""
 
 
 @dataclass(slots=True)
@@ -93,10 +95,13 @@ def edu_words(document: Document, lang: str | None) -> list[list[Span]]:
 
 def sentence_numbers(document: Document) -> list[int]:
     """Each EDU's sentence, taken to end with an EDU that has a final mark or a line break after it."""
-    numbers = [0]
+    numbers, number, size = [], 0, 0
     for edu, gap in zip(document.edus(), document.gaps()[1:], strict=True):
-        numbers.append(numbers[-1] + bool("\n" in gap or _SENTENCE_END.search(document.text_of(edu))))
-    return numbers[:-1]
+        numbers.append(number)
+        size += 1
+        if "\n" in gap or _SENTENCE_END.search(document.text_of(edu)) or size == _MAX_SENTENCE_EDUS:
+            number, size = number + 1, 0
+    return numbers
 
 
 def _sentences(document: Document, lang: str | None, whole: bool) -> Iterator[Sentence]:

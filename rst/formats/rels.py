@@ -129,19 +129,32 @@ def read_related(path: Path) -> list[Related]:
     return whole + [_on_own_words(name, own, path) for name, own in rows.items() if name not in given]
 
 
+def _links(rows: list[Row], starts: list[int]) -> Iterator[tuple[int, int, str]]:
+    """Source EDU, target EDU and relation: of each row, and same-unit between the EDUs of each unit."""
+    unjoined = list(range(len(starts)))  # Many units may overlap, so each EDU is joined to the last once.
+    for row in rows:
+        firsts = []
+        for unit in row.units if row.first_depends else row.units[::-1]:
+            runs = [Span(bisect_left(starts, start), bisect_left(starts, end)) for start, end in unit]
+            firsts.append(runs[0].start)
+            for before, run in zip([None, *runs], runs, strict=False):
+                if before:
+                    yield run.start, before.end - 1, SAME_UNIT
+                inner = slice(bisect_left(unjoined, run.start + 1), bisect_left(unjoined, run.end))
+                yield from ((edu, edu - 1, SAME_UNIT) for edu in unjoined[inner])
+                del unjoined[inner]
+        yield firsts[0], firsts[1], row.orig_label
+
+
 def _document(related: Related) -> Document:
     words, rows, is_whole = related
     spans = sorted(span for unit in {tuple(unit) for row in rows for unit in row.units} for span in unit)
     starts = sorted({0, *words.marked, *(edge for span in spans for edge in span)})
-    document, links = words.document(starts), []
-    for row in rows:
-        source, target = (
-            [edu for a, b in unit for edu in document.roots[bisect_left(starts, a) : bisect_left(starts, b)]]
-            for unit in (row.units if row.first_depends else row.units[::-1])
-        )
-        links += [(right, left, SAME_UNIT) for parts in (source, target) for left, right in pairwise(parts)]
-        links.append((source[0], target[0], row.orig_label))
-    document.secondary_edges = [SecondaryEdge(*link) for link in dict.fromkeys(links)]
+    document = words.document(starts)
+    edus, links = document.roots, dict.fromkeys(_links(rows, starts))
+    document.secondary_edges = [
+        SecondaryEdge(edus[source], edus[target], name) for source, target, name in links
+    ]
     if any(a.overlaps(b) for a, b in pairwise(spans)):
         document.repairs.append("units that overlap are read as one")
     if any(row.label != row.orig_label for row in rows):

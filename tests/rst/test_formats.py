@@ -283,6 +283,13 @@ def test_a_spreadsheet_s_quoting_is_not_text(suffix, quoting, tmp_path):
     assert read_document(path).text == clean.text == '"Уходи!" сказал он о " Заре "'
 
 
+def test_a_rels_file_grows_no_faster_than_a_text_with_no_stops(tmp_path):
+    document = Document.of_edus("doc", ["да"] * 200)
+    document.secondary_edges = [SecondaryEdge(*document.roots[:2], "cause")]
+    write_document(document, tmp_path / "a.rels")
+    assert (tmp_path / "a.rels").read_text().split("\t")[-8:-6] == ["1-50", "1-50"]
+
+
 def test_a_mark_on_a_multiword_token_starts_an_edu(tmp_path):
     rows = [("1", "Sim", "BeginSeg=Yes"), ("2-3", "no", "BeginSeg=Yes"), ("2", "em", "_"), ("3", "o", "_")]
     (tmp_path / "a.conll").write_text(
