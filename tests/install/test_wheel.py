@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import tomllib
-from email import message_from_bytes
 from importlib.metadata import packages_distributions
 from zipfile import ZipFile
 
@@ -35,7 +34,7 @@ def test_the_wheel_holds_every_tracked_file_of_the_packages_and_no_other(tmp_pat
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == package_files(names)
     assert about["licenses/LICENSE"] == (ROOT / "LICENSE").read_bytes()
     assert b"perenos = perenos.cli:main" in about["entry_points.txt"]
-    assert "non-commercial" in message_from_bytes(about["METADATA"]).get_payload()
+    assert b"non-commercial" in about["licenses/docs/model-cards.md"]
     assert path.stat().st_size < 50_000_000
 
 
