@@ -20,7 +20,7 @@ _PUBLISHED = {
     "deu.pcc": 31.1, "eng.sts": 18.8, "eng.umuc": 25.6, "fas.prstc": 40.5, "zho.gcdt": 42.7,
 }  # fmt: skip
 _COLUMNS = ("Seg", "S", "N", "R", "Full", "Full, papers' key", "Full, gold EDUs")
-_SIGNATURE = parseval_signature("span", "the treebank's")
+_SIGNATURE = parseval_signature("span", "own")
 _OURS = Variant()
 _DMRST = Variant(segmenter="feedforward", edu_encoding="mean", decoder="pointer", hints=False, dwa_window=12)
 _UNIRST = replace(_DMRST, segmenter="crf", edu_encoding="attention")
