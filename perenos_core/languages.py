@@ -14,8 +14,7 @@ _SCRIPTS = {
     "ru": ("Russian", "Cyrillic", re.compile("[А-яЁё]")),
 }
 _SAMPLED_TEXTS, _ENOUGH_LETTERS, _LEAST_SHARE = 500, 12, 0.1
-_OTHER_CYRILLIC, _RUSSIAN_SIGNS = re.compile("[ђ-ќўџ-ӿ]"), re.compile("[ыэь]")
-_ENOUGH_TO_TELL = 300
+_OTHER_CYRILLIC = re.compile("[ђ-ќўџ-ӿ]")
 
 
 def language_code(name: str) -> str:
@@ -25,12 +24,13 @@ def language_code(name: str) -> str:
 
 
 def _is_other_cyrillic(sample: str, n_letters: int) -> bool:
-    """Most Cyrillic alphabets have letters that Russian lacks. Bulgarian has none, but has no ы or э either.
+    """Most Cyrillic alphabets have letters that Russian lacks.
 
-    In Russian, ы, э and ь are about 4% of the letters.
+    Bulgarian has none, but it often has ъ, and hardly ever the ы, э and ь that are 4% of Russian's letters.
     """
-    other, signs = (len(letters.findall(sample.lower())) for letters in (_OTHER_CYRILLIC, _RUSSIAN_SIGNS))
-    return other >= max(3, 0.015 * n_letters) or (n_letters >= _ENOUGH_TO_TELL and signs < 0.003 * n_letters)
+    sample = sample.lower()
+    other, russian = len(_OTHER_CYRILLIC.findall(sample)), sum(map(sample.count, "ыэь"))
+    return other >= max(3, 0.015 * n_letters) or sample.count("ъ") >= 3 + 2 * russian
 
 
 def check_script(texts: Iterable[str], lang: str, path: Path, remedy: str) -> None:

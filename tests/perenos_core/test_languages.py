@@ -14,9 +14,10 @@ from perenos_core.languages import check_script
             "ru",
             False,
         ),
+        ("Съезд объявил, что выборы были честными. ", "ru", False),
         ("Учора ми були в новому музеї і дуже втомилися. ", "ru", True),
-        ("Вчера бяхме в новия музей и много се уморихме. ", "ru", True),
-        ("Вчера бяхме в новия музей и много се уморихме. ", "bg", False),
+        ("Вчера бяхме в къщата на брат ми и много се уморихме. ", "ru", True),
+        ("Вчера бяхме в къщата на брат ми и много се уморихме. ", "bg", False),
     ],
 )
 def test_another_cyrillic_language_does_not_pass_for_russian(caplog, text, lang, warned):
