@@ -112,11 +112,9 @@ class StepGains:
         self._tallies: dict[tuple[str, Unit, bool], Tally] = defaultdict(Tally)
 
     def add(self, sentence: int, step: str, before: Judged, after: Judged) -> None:
-        right = after.right - before.right, before.right - after.right
-        wrong = before.wrong - after.wrong, after.wrong - before.wrong
-        self._moves[step].update(
-            {name: each.total() for name, each in zip(_MOVES, (*right, *wrong), strict=True)}
-        )
+        right = (after.right - before.right).total(), (before.right - after.right).total()
+        wrong = (before.wrong - after.wrong).total(), (after.wrong - before.wrong).total()
+        self._moves[step].update(dict(zip(_MOVES, (*right, *wrong), strict=True)))
         for unit in UNITS:
             self._tallies[step, unit, False].add(sentence, before.counts[unit])
             self._tallies[step, unit, True].add(sentence, after.counts[unit])

@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
 
     @property
     def _defined(self) -> np.ndarray:
-        return self.samples[np.isfinite(self.samples)]
+        return np.extract(np.isfinite(self.samples), self.samples)
 
     @property
     def interval(self) -> tuple[float, float] | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from eval.corpus_stats import corpus_of, corpus_tables
 from eval.framebank import bench_framebank
 from eval.framebank_text import bench_framebank_text
+from eval.layer_help import bench_layer_help
 from eval.link_benchmark import bench_links
 from eval.links import link_table, score_links
 from eval.parser_papers import bench_parser, bilingual_tables, unirst_tables
@@ -95,6 +96,7 @@ STUDIES: dict[str, Callable[..., list[Table] | Report]] = {
     "heads": head_agreement,
     "tree-projection": bench_tree_projection,
     "book": bench_book,
+    "layer-help": bench_layer_help,
     "parser": bench_parser,
     "bilingual": _within_budget(bilingual_tables),
     "unirst": _within_budget(unirst_tables),

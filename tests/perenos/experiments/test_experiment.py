@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import perenos
 from perenos.experiments.catalogue import shipped
 from perenos.experiments.plan import parse_changes, read_plan
 from perenos.experiments.plots import bars
@@ -110,6 +111,15 @@ def test_a_comparison_gives_latex_with_intervals(cli, sample, tmp_path):
     )
     assert cli("experiment", tmp_path / "plan.toml", "--out", tmp_path).returncode == 0
     assert "100.0 & {[}100.0, 100.0{]}" in (tmp_path / "score-roles.tex").read_text()
+
+
+def test_two_projections_are_compared(tmp_path):
+    plan = '[step]\nstudy = "project"\nsource = "$sample/en.conllup"\ntarget = "$sample/ru.txt"\n'
+    plan += 'gold = "$sample/ru.gold.conllup"\nagainst = { threshold = 1, relabel = false }'
+    (tmp_path / "plan.toml").write_text(plan)
+    summary = perenos.experiment(tmp_path / "plan.toml", tmp_path)["project"][0]
+    row = dict(zip(summary.columns, summary.rows[0], strict=True))
+    assert row["settings F1"] > 80 and row["against F1"] == 0 and float(row["p"]) < 0.01
 
 
 @pytest.mark.parametrize(
