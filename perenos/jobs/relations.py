@@ -9,6 +9,7 @@ import torch
 
 from perenos.jobs.convert import Conversion
 from perenos.jobs.drafts import drafts
+from perenos.jobs.folders import require_folder
 from perenos_core.encoder import BASE
 from perenos_core.encoder.model import Encoder
 from perenos_core.files import refuse_overwrite, suffix_of, uncompressed
@@ -127,10 +128,10 @@ class RelationClassifier:
     ) -> Conversion:
         """Label a file or a folder's files, each into a file of its name in `out`. A fault writes nothing."""
         outputs = {path: Path(out, uncompressed(path).name) for path in pair_files(source)}
+        require_folder(Path(out))
         refuse_overwrite(outputs.values(), outputs)
         rows = {path: rels_passages(path) for path in outputs if suffix_of(path) == RELS}
         trees = {path: read_documents(path) for path in outputs if path not in rows}
-        check_writable(Path(out))
         result = Conversion()
         with drafts(outputs) as draft_of, task("Labelling", len(outputs)) as advance:
             for path, output in outputs.items():

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from perenos.jobs.drafts import drafts
+from perenos.jobs.folders import require_folder
 from perenos.jobs.parse import read_inputs
 from perenos_core.display import as_html
 from perenos_core.encoder import BASE
@@ -38,7 +39,8 @@ class SegmentRun(NamedTuple):
     n_documents: int
     n_edus: int
 
-    _repr_html_ = as_html
+    def _repr_html_(self) -> str | None:
+        return as_html(self)
 
 
 def _load(model: str | Path | None, size: str, device: str) -> Segmenter | Parser:
@@ -64,8 +66,8 @@ def _output_name(source: Path) -> str:
 
 def _targets(source: Path, out: Path) -> dict[Path, Path]:
     files = source_files(source, _SUFFIXES)
-    if out.is_file() and (source.is_dir() or not out.suffix):
-        raise InputError("a file stands where the output folder should go; choose another --out", out)
+    if source.is_dir() or not out.suffix:
+        require_folder(out)
     if source.is_dir():
         return {file: out / _output_name(file) for file in files if not file.name.endswith(LINKS_SUFFIX)}
     if out.is_dir() or not out.suffix:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from perenos_core.cells import tab_cells
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.files import read_lines, suffix_of, uncompressed, write_whole
 from perenos_core.sentence import Span
 from rst.dependencies import arcs, heads
@@ -110,7 +110,7 @@ def _on_own_words(name: str, rows: list[Row], path: Path) -> Related:
         for unit, text in zip(row.units, row.texts, strict=True):
             words, n_tokens = text.replace(_GAP, " ").split(), sum(len(span.indices) for span in unit)
             if len(words) != n_tokens:
-                fault = f"a unit of {n_tokens:,} tokens has the text {text[:40]!r}, of {len(words):,}"
+                fault = f"{counted(len(words), 'word')} in {text[:40]!r} for {counted(n_tokens, 'token')}"
                 raise InputError(f"{fault}; put the document's .tok file beside this one", path, row.line)
             forms.update(zip((index for span in unit for index in span.indices), words, strict=True))
     place = {old: new for new, old in enumerate(sorted(forms))}
@@ -131,7 +131,7 @@ def read_related(path: Path) -> list[Related]:
 
 def _links(rows: list[Row], starts: list[int]) -> Iterator[tuple[int, int, str]]:
     """Source EDU, target EDU and relation: of each row, and same-unit between the EDUs of each unit."""
-    unjoined = list(range(len(starts)))  # Many units may overlap, so each EDU is joined to the last once.
+    unjoined = list(range(len(starts)))  # Many units may overlap, so each pair of EDUs is joined once.
     for row in rows:
         firsts = []
         for unit in row.units if row.first_depends else row.units[::-1]:
