@@ -40,4 +40,5 @@ def convert_command(
     for note in result.notes:
         print(one_line(note), file=sys.stderr)
     n_files = len(result.written)
-    print(f"Wrote {result.written[0]}" if n_files == 1 else f"Wrote {n_files:,} files to {target}")
+    written = result.written[0] if n_files == 1 else f"{n_files:,} files to {target}"
+    print(one_line(f"Wrote {written}"))

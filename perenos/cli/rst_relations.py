@@ -67,7 +67,7 @@ def label(
     result = classifier.label_files(source, out, keep_nuclearity=keep_nuclearity)
     for note in result.notes:
         print(one_line(note), file=sys.stderr)
-    print(f"Wrote {result.written[0] if len(result.written) == 1 else out}.")
+    print(one_line(f"Wrote {result.written[0] if len(result.written) == 1 else out}."))
 
 
 @rst_app.command("audit")
