@@ -6,17 +6,20 @@ was `refused`.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from filters.change import Change
+from perenos_core.encoder.memo import remembering
 from perenos_core.errors import InputError
 from perenos_core.languages import check_script
 from perenos_core.sentence import Sentence
 from perenos_core.tokens import split_sentences
 from projection import records
 from projection.align.pharaoh import format_links
+from projection.align.sentences import LAYER
 from projection.documents import document_pairs
 from projection.pair import Pair, ProjectedPair
 from projection.parsing import load_parser, split_settings
@@ -143,17 +146,17 @@ class DocumentWork(RoleWork):
 
     def _document(self, item: Json) -> Json:
         name, (sources, targets) = item["name"], self._sentences(item)
+        parsed = "source" in item
         try:
-            finished = list(self._finish(self._pairs(sources, targets, self.alone or (Path(name),) * 2)))
-            record = self._tree(item) if "source" in item else {}
+            with self._shared_vectors() if parsed else nullcontext():
+                finished = list(self._finish(self._pairs(sources, targets, self.alone or (Path(name),) * 2)))
+                record = self._tree(item) if parsed else {}
         except InputError as refusal:
             if self.alone:
                 raise
             # Its sentences keep their places.
-            change, nothing = (
-                Change("refused", "skipped", "The document was refused."),
-                Labelled(Sentence([])),
-            )
+            change = Change("refused", "skipped", "The document was refused.")
+            nothing = Labelled(Sentence([]))
             finished = [(ProjectedPair(nothing, Labelled(each), [], [change]), []) for each in targets]
             record = {"refused": f"{name}: {refusal.message}"}
         for number, (pair, _) in enumerate(() if self.alone else finished, 1):
@@ -163,6 +166,10 @@ class DocumentWork(RoleWork):
                 for side in (pair.source, pair.target)
             )
         return record | {"roles": self._record(finished)}
+
+    def _shared_vectors(self) -> AbstractContextManager[None]:
+        """Within it, the tree is projected with the vectors that the roles were."""
+        return remembering(self.projector.encoder, [LAYER, *self.projector.aligner.layers])
 
     def _sentences(self, item: Json) -> tuple[list[Labelled], list[Sentence]]:
         def split(text: str, lang: str) -> list[Labelled]:
