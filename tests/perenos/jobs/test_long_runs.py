@@ -8,6 +8,8 @@ import os
 import signal
 import subprocess
 import sys
+from copy import deepcopy
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -32,6 +34,13 @@ def replace(source, target, replace=os.replace):
         os.kill(os.getpid(), signal.SIGKILL)
     replace(source, target)
 os.replace = replace
+"""
+HEAD = """
+import sys, ray
+from projection.cluster import connected
+with connected("local"):
+    print(ray.get_runtime_context().gcs_address, flush=True)
+    sys.stdin.read()
 """
 
 
@@ -91,6 +100,12 @@ def loaded_once(monkeypatch, encoder):
     monkeypatch.setattr(Parser, "load", lambda *args, **kwargs: load(*args, encoder=encoder))
 
 
+def sent_away(work, items, address):
+    """What a cluster's worker gets, without the seconds that one takes to start."""
+    copy = deepcopy(replace(work))
+    return (copy.packed(json.loads(json.dumps(shard))) for shard in items)
+
+
 def command(job, sample, tiny, out):
     """A job's words, and an option that would change its results."""
     en, ru, trees = sample / "en.txt", sample / "ru.txt", sample / "trees"
@@ -124,7 +139,8 @@ def test_each_job_resumes_to_the_same_bytes(cli, sample, tiny, tmp_path, monkeyp
         assert "No space left" in cli(*words).stderr
     assert all(path.name.endswith(shards.UNFINISHED) for path in out.iterdir())
     assert f"begun here with another {option[2:].partition('=')[0]};" in cli(*words, option).stderr
-    assert "has done 1 shard." in cli(*words).stderr
+    monkeypatch.setattr(cluster, "on_cluster", sent_away)
+    assert "has done 1 shard." in cli(*words, *["--ray"] * (job in ("label", "parse"))).stderr
     assert contents(out) == contents(tmp_path / "whole")
 
 
@@ -198,10 +214,12 @@ def test_the_address_of_a_cluster_is_optional(cli, monkeypatch, words, address):
     assert f"en {address}" in cli("align", "--out", "links", *words).stdout
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(cli, sample, roles, tmp_path, monkeypatch):
+def test_a_running_cluster_that_loses_a_worker_gives_the_same_bytes(
+    cli, sample, roles, tmp_path, monkeypatch
+):
     pytest.importorskip("ray")
     monkeypatch.setattr(shards, "SHARD_WORDS", 10)
-    roles, killed, ours = (*roles, "--syntax", "none"), tmp_path / "killed", psutil.Process()
+    roles, killed = (*roles, "--syntax", "none"), tmp_path / "killed"
     assert cli(*roles, "--out", tmp_path / "alone").returncode == 0
     fifth = json.dumps((sample / "ru.txt").read_text(encoding="utf-8").splitlines()[4])
 
@@ -213,12 +231,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(cli, sample, roles, 
             return super().__call__(row)
 
     monkeypatch.setattr(cluster, "_Worker", Mortal)
-    with cluster.connected("local"):
-        sockets = [socket for each in ours.children(recursive=True) for socket in each.net_connections()]
-        listening = {
-            socket.laddr.ip.removeprefix("::ffff:") for socket in sockets if socket.status == "LISTEN"
-        }
-        assert listening == {"127.0.0.1"}
-        assert cli(*roles, "--out", tmp_path / "cluster", "--ray").returncode == 0
-        assert not any("dashboard.py" in " ".join(each.cmdline()) for each in ours.children())
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", HEAD], **pipes) as head:
+        address, parts = head.stdout.readline().strip(), psutil.Process(head.pid).children(recursive=True)
+        sockets = [socket for each in parts for socket in each.net_connections() if socket.status == "LISTEN"]
+        assert {socket.laddr.ip.removeprefix("::ffff:") for socket in sockets} == {"127.0.0.1"}
+        assert not any("dashboard.py" in " ".join(each.cmdline()) for each in parts)
+        assert address.startswith("127.0.0.1:")
+        assert cli(*roles, "--out", tmp_path / "cluster", "--ray", address).returncode == 0
+        assert head.poll() is None
     assert killed.exists() and contents(tmp_path / "cluster") == contents(tmp_path / "alone")
