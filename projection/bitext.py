@@ -8,11 +8,11 @@ from typing import IO, cast
 
 from lxml import etree
 
+from perenos_core.cells import unquoted
 from perenos_core.errors import InputError
 from perenos_core.files import open_bytes, read_lines, suffix_of
 from perenos_core.languages import language_code
 
-_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _BARS = re.compile(r"(?:^|\s)\|\|\|(?:\s|$)")
 _LINKS = re.compile(r"(?:\d+[-p?]\d+(?:\s+|$))+")
 _HEADER_ROWS = 5
@@ -38,9 +38,7 @@ def tsv_cell(text: str) -> str:
 
 
 def unquote(cell: str, all_quoted: bool) -> str:
-    """A spreadsheet wraps a cell that holds quotation marks in more of them, and doubles the inner ones."""
-    quoted = (all_quoted or '""' in cell[1:-1]) and _QUOTED.fullmatch(cell)
-    return cell[1:-1].replace('""', '"') if quoted else cell
+    return unquoted(cell, all_quoted=all_quoted)
 
 
 def _header_columns(cells: list[str], source_lang: str, lang: str) -> list[int] | None:
@@ -74,16 +72,19 @@ def _header(path: Path, source_lang: str, lang: str) -> tuple[list[int], int] | 
 def _read_tsv(path: Path, source_lang: str, lang: str) -> Iterator[tuple[str, str]]:
     header = _header(path, source_lang, lang)
     columns, width = header or ([0, 1], 2)
-    all_quoted = all(_QUOTED.fullmatch(cell) for _, cells in _rows(path) for cell in cells if cell)
+    all_quoted = all(
+        unquoted(cell, all_quoted=True) != cell for _, cells in _rows(path) for cell in cells if cell
+    )
     for number, cells in islice(_rows(path), 1 if header else 0, None):
-        if not header and len(cells) > 2 and _LINKS.fullmatch(unquote(cells[2], all_quoted).strip()):
+        cells = [unquoted(cell, all_quoted=all_quoted) for cell in cells]
+        if not header and len(cells) > 2 and _LINKS.fullmatch(cells[2].strip()):
             cells[2] = ""  # XL-WA's gold has its links there.
         if len(cells) <= max(columns) or any(cell.strip() for cell in cells[width:]):
             found = "no tab" if len(cells) == 1 else f"{len(cells)} columns"
             remedy = f"give two columns, or head them {source_lang} and {lang}, or name the target's file"
             line = "\t".join(cells)
             raise InputError(f"{found} in {line[:40]!r}; {remedy}", path, number)
-        yield unquote(cells[columns[0]], all_quoted), unquote(cells[columns[1]], all_quoted)
+        yield cells[columns[0]], cells[columns[1]]
 
 
 def _name(element: etree._Element) -> str:

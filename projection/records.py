@@ -40,9 +40,10 @@ def encode_text(text: Text) -> Any:
     """Plain text stays as it is, so that whoever works on it does the tokenising."""
     if isinstance(text, str):
         return text
-    sentence, predicates = (text, []) if isinstance(text, Sentence) else (text.sentence, text.predicates)
+    labelled = as_labelled(text, lang="")  # Only a string needs its language.
+    sentence = labelled.sentence
     words = list(map(_word, sentence.words))
-    return [words, sentence.comments, sentence.other_rows, encode_predicates(predicates)]
+    return [words, sentence.comments, sentence.other_rows, encode_predicates(labelled.predicates)]
 
 
 def decode_labelled(value: list[Any]) -> Labelled:
