@@ -1,6 +1,8 @@
 """A trained part on disk: a folder with `model.safetensors` (fp16) and `model.json`."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -17,6 +19,8 @@ from perenos_core.processes import n_processes, rank
 
 FORMAT_VERSION = 1
 FILES = ("model.safetensors", "model.json")
+_MAX_SIZE = 100_000
+"""Of a width, or of a count of layers: past it, building the network would only fill the memory."""
 
 
 class Features(Protocol):
@@ -27,6 +31,10 @@ class Features(Protocol):
 
     @property
     def digest(self) -> str: ...
+
+
+def _damaged(folder: Path, error: Exception) -> ResourceError:
+    return ResourceError(f"{folder / FILES[1]} is damaged ({error!r:.80}); copy it again")
 
 
 def check_writable(folder: Path) -> None:
@@ -93,12 +101,24 @@ class ModelFile:
                 raise TypeError("the card's data is a list, and its scores have names")
             described = cls(**record | {"card": card})
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            raise ResourceError(f"{folder / FILES[1]} is damaged ({error!r}); copy it again") from error
+            raise _damaged(folder, error) from error
         if described.kind != kind:
             raise ResourceError(
                 f"{folder} holds a model of kind {described.kind!r}; give one of kind {kind!r}"
             )
         return described
+
+    @contextmanager
+    def rebuilding(self, folder: Path) -> Iterator[None]:
+        """Build the network from `config` in this block, and a fault in it is reported as the file's."""
+        try:
+            for part in (self.config, *(each for each in self.config.values() if isinstance(each, dict))):
+                for name, value in part.items():
+                    if isinstance(value, int) and value > _MAX_SIZE:
+                        raise ValueError(f"{name} is over {_MAX_SIZE:,}")
+            yield
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError) as error:
+            raise _damaged(folder, error) from error
 
     def load_weights(self, folder: Path, model: nn.Module, features: Features) -> None:
         """Fill `model`, refusing any encoder but the one it was trained on: its output would be noise."""

@@ -58,6 +58,13 @@ def test_training_stops_early_and_keeps_the_best_epoch():
     assert torch.equal(model(POINTS), steps.seen[1])
 
 
+@pytest.mark.parametrize("sizes", [{"width": None}, {"width": -1}, {"wide": 16}, {"width": 100_001}])
+def test_sizes_from_which_no_network_should_be_built_are_blamed_on_the_file(sizes, tmp_path):
+    described = ModelFile("line", "", "", {"network": sizes}, Card([], "", {}, ""))
+    with pytest.raises(ResourceError, match=r"model\.json is damaged"), described.rebuilding(tmp_path):
+        nn.Linear(1, described.config["network"]["width"])
+
+
 def test_a_model_file_round_trips_and_refuses_what_does_not_fit(tiny_encoders, tmp_path):
     own, other = (Checkpoint(str(folder)) for folder in tiny_encoders.values())
     other.digest = "another"
