@@ -32,7 +32,7 @@ def export(
     from perenos.jobs.corrections import export_for_correction
 
     counts = export_for_correction(corpus, out, count=count).counts
-    print(f"Wrote {out}: {_size(counts)} to correct. {out / 'queue.csv'} lists them.")
+    print(one_line(f"Wrote {out}: {_size(counts)} to correct. {out / 'queue.csv'} lists them."))
 
 
 @corrections_app.command("import")
@@ -48,5 +48,6 @@ def import_(
     for note in result.notes:
         print(one_line(note), file=sys.stderr)
     counts = result.counts
-    print(f"Wrote {out}: of {_size(counts)}, checked {counts['checked']:,}, changed {counts['changed']:,}.")
-    print(f"Fine-tune on {out / ('corrected' if counts['documents'] else 'corrected.conllup')}.")
+    checked = f"checked {counts['checked']:,}, changed {counts['changed']:,}"
+    print(one_line(f"Wrote {out}: of {_size(counts)}, {checked}."))
+    print(one_line(f"Fine-tune on {out / ('corrected' if counts['documents'] else 'corrected.conllup')}."))
