@@ -37,10 +37,6 @@ def tsv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
-def unquote(cell: str, all_quoted: bool) -> str:
-    return unquoted(cell, all_quoted=all_quoted)
-
-
 def _header_columns(cells: list[str], source_lang: str, lang: str) -> list[int] | None:
     names = [language_code(cell.strip('" ')) for cell in cells]
     sides = (source_lang, "source", "src", "original"), (lang, "target", "tgt", "trg", "translation")

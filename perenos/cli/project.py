@@ -8,7 +8,7 @@ import typer
 from perenos.cli import options
 from perenos.cli.app import app
 from perenos.cli.cluster import Ray, RayCommand
-from perenos.cli.printing import print_table
+from perenos.cli.printing import one_line, print_table
 from perenos_core.encoder import BASE
 from perenos_core.table import Table
 
@@ -127,4 +127,4 @@ def project(
         print_table(table)
     changes = [(f"by {name}", count) for name, count in run.changes.most_common() if count]
     print_table(Table("", ["Counted", "Number"], [*run.counts.items(), *changes]))
-    print(f"Open {out / 'report.html'} to inspect the result.")
+    print(one_line(f"Open {out / 'report.html'} to inspect the result."))

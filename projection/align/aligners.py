@@ -52,7 +52,8 @@ class LearnedAligner:
     @classmethod
     def load(cls, folder: Path, encoder: Encoder) -> "LearnedAligner":
         described = ModelFile.read(folder, KIND)
-        scorer = LinkScorer(ScorerConfig(**described.config))
+        with described.rebuilding(folder):
+            scorer = LinkScorer(ScorerConfig(**described.config))
         described.load_weights(folder, scorer, encoder.checkpoint)
         return cls(scorer, encoder.device)
 

@@ -6,10 +6,10 @@ from itertools import product, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+from perenos_core.cells import unquoted
 from perenos_core.errors import InputError, counted
 from perenos_core.files import count_lines, read_lines
 from projection.align.links import Link
-from projection.bitext import unquote
 
 Lengths = tuple[int, int]
 """How many words a pair's source and target have."""
@@ -84,7 +84,7 @@ def link_lines(path: Path, one_based: bool = False, target_first: bool = False) 
 def _cells(line: str) -> list[str]:
     """Links have no quotation marks of their own, so a spreadsheet that quoted them quoted every cell."""
     cells = line.split("\t")
-    return [unquote(cell, cells[-1].startswith('"')) for cell in cells]
+    return [unquoted(cell, all_quoted=cells[-1].startswith('"')) for cell in cells]
 
 
 def _parse(item: str, one_based: bool, path: Path, number: int) -> Link:

@@ -133,6 +133,7 @@ class Classifier:
 
     @classmethod
     def load(cls, folder: Path, described: ModelFile, embedding: Embedding) -> Self:
-        classifier = cls(Config(**described.config))
+        with described.rebuilding(folder):
+            classifier = cls(Config(**described.config))
         described.load_weights(folder, classifier.network, embedding)
         return classifier

@@ -18,6 +18,8 @@ from perenos_core.tokens import tokenise
 from srl.framebank.roles import role_name
 from srl.roles import Argument, Labelled, Predicate
 
+MAX_DEPTH = 50
+_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 _PREDICATE_RANK = "предикат"
 _UNUSABLE = frozenset({"", "-", "?", "0"})
 _STRAY = "arguments whose predicate is not in their sentence"
@@ -30,6 +32,15 @@ Skipped = Counter[str]
 """How many items were left out, by reason."""
 
 
+def _shallow(events: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    """ijson keeps a path for each level, so its memory grows with the square of the depth."""
+    depth = 0
+    for event in events:
+        if (depth := depth + _STEPS.get(event[0], 0)) > MAX_DEPTH:
+            raise ValueError(f"more than {MAX_DEPTH} levels of nesting")
+        yield event
+
+
 def _examples(path: Path) -> Iterator[tuple[Any, Any]]:
     with open_bytes(path) as file:
         opening = file.read(4_096)
@@ -37,7 +48,7 @@ def _examples(path: Path) -> Iterator[tuple[Any, Any]]:
         is_list = opening.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"[")
         read, prefix = (ijson.items, "item") if is_list else (ijson.kvitems, "")
         # Without `use_float`, an integer of thousands of digits crashes ijson's C back end.
-        yield from read(file, prefix, use_float=True)
+        yield from read(ijson.parse(_shallow(ijson.basic_parse(file, use_float=True))), prefix)
 
 
 def _cell(text: str) -> str:

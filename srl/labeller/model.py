@@ -50,9 +50,11 @@ class Labeller:
     @classmethod
     def load(cls, folder: Path, encoder: Encoder) -> Self:
         described = ModelFile.read(folder, KIND)
-        network = Network(NetworkConfig(**described.config["network"]))
+        with described.rebuilding(folder):
+            network = Network(NetworkConfig(**described.config["network"]))
+            lexicon = Lexicon(**described.config["lexicon"])
         described.load_weights(folder, network, encoder.checkpoint)
-        return cls(network.to(encoder.device), Lexicon(**described.config["lexicon"]))
+        return cls(network.to(encoder.device), lexicon)
 
     def save(self, folder: Path, checkpoint: Checkpoint, card: Card) -> None:
         config = {"network": asdict(self.network.config), "lexicon": asdict(self.lexicon)}
