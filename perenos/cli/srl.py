@@ -29,7 +29,9 @@ def _language(lang: str | None, scheme: str, model: Path | None) -> str:
     from perenos_core.model_files import ModelFile
     from srl.labeller.model import KIND
 
-    return str(ModelFile.read(model, KIND).config["lexicon"]["lang"])
+    described = ModelFile.read(model, KIND)
+    with described.rebuilding(model):
+        return str(described.config["lexicon"]["lang"])
 
 
 def _refuse_strays(scheme: str, given: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from typing import Self
 
 from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder.model import Encoder
-from perenos_core.errors import InputError, ResourceError
+from perenos_core.errors import InputError
 from perenos_core.model_files import Card, ModelFile
 from rst.parser.classes import parse_label
 from rst.parser.config import SIZES, Config
@@ -60,12 +60,9 @@ class Parser:
         """A shipped parser, or the one in the folder `model`. By default, on the encoder that it names."""
         folder = model_folder(size, model)
         file = ModelFile.read(folder, KIND)
-        try:
-            config = Config.of(file.config)
-        except (KeyError, TypeError) as error:
-            raise ResourceError(f"{folder / 'model.json'} is damaged ({error!r}); copy it again") from error
         encoder = encoder if isinstance(encoder, Encoder) else Encoder(encoder or file.encoder, device=device)
-        network = Network(config, encoder)
+        with file.rebuilding(folder):
+            network = Network(Config.of(file.config), encoder)
         file.load_weights(folder, network, encoder.checkpoint)
         return cls(network, encoder, file.card)
 

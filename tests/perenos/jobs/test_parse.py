@@ -1,11 +1,13 @@
 import gzip
+import json
+import shutil
 import textwrap
 from contextlib import nullcontext
 
 import pytest
 
 from eval.trees import score_trees
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, ResourceError
 from rst.formats import read_document, read_documents
 from rst.offsets import solid
 from rst.parser import decoding, inputs, model
@@ -126,6 +128,16 @@ def test_bad_input_is_refused_before_anything_is_written(cli, sample, tmp_path, 
     monkeypatch.undo()
     (tmp_path / "bees.rs3").write_bytes((sample / "trees" / "gold" / "bees.rs3").read_bytes())
     assert "overwrite an input" in cli("rst", "parse", tmp_path / "bees.rs3", "--out", tmp_path).stderr
+
+
+@pytest.mark.parametrize("damage", [{"variant": None}, {"classes": 3}, {"input_width": -1}])
+def test_a_damaged_model_is_named(encoder, tmp_path, damage):
+    folder = shutil.copytree(model.model_folder("base", None), tmp_path / "model")
+    described = json.loads((folder / "model.json").read_text(encoding="utf-8"))
+    described["config"] |= damage
+    (folder / "model.json").write_text(json.dumps(described))
+    with pytest.raises(ResourceError, match="damaged"):
+        Parser.load(model=folder, encoder=encoder)
 
 
 def test_the_shipped_parser_on_real_documents(parser, mirror):
