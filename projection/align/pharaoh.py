@@ -61,11 +61,15 @@ def read_rows(
 
 def link_lines(path: Path, one_based: bool = False, target_first: bool = False) -> Iterator[Line]:
     """Pharaoh's lines, or XL-WA's `source<TAB>target<TAB>links`, which may stand under a header."""
-    number = 0
+    first, opening = next(((n, text) for n, text in enumerate(read_lines(path), 1) if text.strip()), (0, ""))
+    # A blank line is a pair with no links, but a table's blank row has no sentences, and so is no pair.
+    is_table, number = _has_sentences(_cells(opening)), 0
     for number, text in enumerate(read_lines(path), 1):
+        if is_table and not text.strip():
+            continue
         cells, sentences = _cells(text), None
-        if len(cells) >= 3 and cells[1].strip() and not all(map(_LINK.fullmatch, cells[1].split())):
-            if number == 1 and all(map(_HEADING.fullmatch, cells[:3])):
+        if _has_sentences(cells):
+            if number == first and all(map(_HEADING.fullmatch, cells[:3])):
                 continue
             sentences, cells = (cells[1], cells[0]) if target_first else (cells[0], cells[1]), cells[2:]
         items = _NUMBERED.sub("", "\t".join(cells)).split()
@@ -78,7 +82,12 @@ def link_lines(path: Path, one_based: bool = False, target_first: bool = False) 
         # Of a link that is given twice, the sure and the more confident one comes last and stays.
         links.sort(key=lambda link: (link.source, link.target, link.sure, link.confidence))
         yield Line(number, list({link[:2]: link for link in links}.values()), sentences)
-    yield from (Line(blank, [], None) for blank in range(number + 1, count_lines(path) + 1))
+    if not is_table:
+        yield from (Line(blank, [], None) for blank in range(number + 1, count_lines(path) + 1))
+
+
+def _has_sentences(cells: list[str]) -> bool:
+    return len(cells) >= 3 and not all(map(_LINK.fullmatch, cells[1].split()))
 
 
 def _cells(line: str) -> list[str]:

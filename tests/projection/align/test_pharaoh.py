@@ -3,7 +3,7 @@ import pytest
 from perenos_core.errors import InputError
 from projection.align.gold import read_gold
 from projection.align.links import Link
-from projection.align.pharaoh import check_links, format_links, read_links
+from projection.align.pharaoh import check_links, format_links, read_links, read_rows
 
 
 @pytest.fixture
@@ -86,3 +86,9 @@ def test_gold_as_a_spreadsheet_saves_it(saved, text):
 def test_faulty_gold(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         read_gold(saved(text))
+
+
+def test_a_blank_row_of_a_table_is_no_pair(tmp_path):
+    (tmp_path / "gold.tsv").write_text("\nen\tru\tlinks\na\tб\t0-0\n\t\t\nc d\tе\t1-0\n\n", encoding="utf-8")
+    rows = list(read_rows(tmp_path / "gold.tsv"))
+    assert [[link[:2] for link in links] for links, _ in rows] == [[(0, 0)], [(1, 0)]]
