@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+CACHED_WORDS = 16_000
+"""The size of each cache of words. A few thousand sentences fill it, and memory is flat from there on."""
 _CYRILLIC, _LATIN = re.compile("[\u0400-\u04ff]"), re.compile("[A-Za-z]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _TWINS = dict(zip("aceopxyABCEHKMOPTX", "асеорхуАВСЕНКМОРТХ", strict=True))
@@ -41,7 +43,7 @@ def _one_alphabet(match: re.Match[str]) -> str:
     return latin if latin.isascii() else letters
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def normalise(word: str) -> str:
     """Drop stress marks and invisible characters, and unify ё, lookalike letters, quotes and dashes.
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 import razdel
 
-from perenos_core.spelling import normalise
+from perenos_core.spelling import CACHED_WORDS, normalise
 
 _TITLES = "mr mrs ms messrs dr prof rev st mt gen col lt sgt capt maj adm gov sen rep reps pres vs cf attn"
 _OTHER_ABBREVIATIONS = """etc inc corp co ltd bros jr sr dept univ ave blvd rd ft lb lbs oz approx esp ext vol
@@ -71,7 +71,7 @@ def _on_clean_text(lengths: Callable[[str], Iterator[int]]) -> Callable[[str], t
         found = tuple(places[end] for end in accumulate(lengths(clean.translate(_LOOKALIKE_MARKS))))
         return found or (len(run),)
 
-    remembered = lru_cache(maxsize=100_000)(ends)
+    remembered = lru_cache(maxsize=CACHED_WORDS)(ends)
     return lambda run: remembered(run) if len(run) <= _MAX_CACHED else ends(run)
 
 

@@ -8,7 +8,7 @@ import torch
 from tokenizers import Tokenizer
 
 from perenos_core.encoder.checkpoint import Checkpoint
-from perenos_core.spelling import normalise
+from perenos_core.spelling import CACHED_WORDS, normalise
 
 MAX_PIECES_A_WORD = 24
 """A word's vector is made of its first pieces: more of a long URL says nothing new."""
@@ -51,7 +51,7 @@ class Splitter:
         unknown = [self._tokenizer.token_to_id(name) for name in ("[UNK]", "<unk>")]
         self._unknown: int = next(piece for piece in unknown if piece is not None)
         self._space: int | None = self._tokenizer.token_to_id("▁")
-        self.split = lru_cache(maxsize=50_000)(self._split)
+        self.split = lru_cache(maxsize=CACHED_WORDS)(self._split)
 
     def _split(self, word: str) -> Sequence[int]:
         pieces = self._tokenizer.encode(normalise(word)[:_MAX_CHARACTERS], add_special_tokens=False).ids

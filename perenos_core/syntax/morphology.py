@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pymorphy3
 
-from perenos_core.spelling import fold
+from perenos_core.spelling import CACHED_WORDS, fold
 
 # No Russian word is longer, and pymorphy3 recurses on prefixes.
 _RUSSIAN_WORD = re.compile(r"(?=.*[а-я])[а-я0-9'-]{1,40}")
@@ -78,7 +78,7 @@ def _features(grammemes: frozenset[str]) -> tuple[str | None, ...]:
     return tuple(next((names[name] for name in names if name in grammemes), None) for names in _CATEGORIES)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def readings(form: str) -> tuple[Reading, ...]:
     """Every reading of a form, likeliest first: guessed for an unknown word, none for a foreign one."""
     if not _RUSSIAN_WORD.fullmatch(key := fold(form)):
@@ -95,7 +95,7 @@ def is_known(form: str) -> bool:
     return bool(_RUSSIAN_WORD.fullmatch(key := fold(form)) and _analyser().word_is_known(key))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def lemma_of(form: str, upos: str, feats: str) -> str:
     """The lemma of the reading that agrees best with a tag: first in part of speech, then in features."""
     tagged = dict(pair.partition("=")[::2] for pair in feats.split("|"))

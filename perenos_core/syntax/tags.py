@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from perenos_core.spelling import is_punctuation
+from perenos_core.spelling import CACHED_WORDS, is_punctuation
 from perenos_core.syntax.morphology import UPOS_OF, Reading, is_known, readings
 
 # The tagger learnt from news: it guesses wildly at rare words, imperatives and the first and second person.
@@ -32,7 +32,7 @@ class TagSet:
         features = [dict(pair.partition("=")[::2] for pair in feats.split("|")) for _, feats in self._tags]
         self._values = [np.array([each.get(name, "") for each in features]) for name in _FEATURES]
         self._costs_of_shapes = lru_cache(maxsize=5_000)(self._clash_costs)
-        self._costs_of_form = lru_cache(maxsize=50_000)(self._costs)
+        self._costs_of_form = lru_cache(maxsize=CACHED_WORDS)(self._costs)
 
     def choose(self, scores: NDArray[np.float32], form: str, given_upos: str) -> tuple[str, str]:
         """The best universal tag and features. A tag that the user gave is kept."""

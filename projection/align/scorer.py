@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from perenos_core.encoder.model import Encoded
-from perenos_core.spelling import fold, is_punctuation
+from perenos_core.spelling import CACHED_WORDS, fold, is_punctuation
 
 _REACH = 6
 _HIDDEN = -1e4
@@ -41,7 +41,7 @@ class Side(NamedTuple):
     """(batch, n_words)"""
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def _surface(word: str) -> tuple[int, bool, bool, bool]:
     return hash(fold(word)), is_punctuation(word), word[:1].isupper(), any(map(str.isdigit, word))
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Literal
 
 from perenos_core.sentence import ROOT, Sentence, Word
-from perenos_core.spelling import fold, is_punctuation, normalise, readable
+from perenos_core.spelling import CACHED_WORDS, fold, is_punctuation, normalise, readable
 from rst.segmenter.clauses import Phrases
 
 FeatureSet = Literal["paper", "phrases"]
@@ -12,7 +12,7 @@ N_SURFACE: dict[FeatureSet, int] = {"paper": 1, "phrases": 5}
 """How many of a word's features need no syntax."""
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def _shape(form: str) -> str:
     form = normalise(form)
     if is_punctuation(form):

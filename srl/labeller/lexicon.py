@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from perenos_core.spelling import fold
+from perenos_core.spelling import CACHED_WORDS, fold
 
 MAX_CANDIDATES = 40
 _ENGLISH_ENDING = re.compile(r"(?<=\w\w)(ing|ed|es|(?<![su])s)$")
 _VERBAL = frozenset({"VERB", "INFN", "PRTF", "PRTS", "GRND"})
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=CACHED_WORDS)
 def lemma(form: str, lang: str) -> str:
     """A guess from the spelling alone, which prefers a verb. It names the roleset of an unknown word."""
     word = fold(form)
