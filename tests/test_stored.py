@@ -137,6 +137,17 @@ def test_a_model_keeps_every_weight_and_its_card(name, kind, load, monkeypatch):
     assert holds(new, old)
 
 
+@pytest.mark.parametrize(("name", "load"), [(name, load) for name, _, load in MODELS])
+def test_a_model_with_edited_settings_is_refused(name, load):
+    path = Path("model-1", name, FILES[1])
+    record = loaded(path)
+    huge = re.sub(r"(?<=: )\d+(?=[,}])", "999999999", json.dumps(record["config"]))
+    for config in ({}, json.loads(huge)):
+        path.write_text(json.dumps(record | {"config": config}))
+        with pytest.raises(perenos.ResourceError, match="is damaged"):
+            load(path.parent)
+
+
 def test_a_stopped_bootstrap_goes_on_with_its_own_settings_only(monkeypatch):
     def run_round(job, folder, previous):
         raise InterruptedError(folder.name)

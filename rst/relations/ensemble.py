@@ -9,8 +9,7 @@ from torch import Tensor, nn
 
 from perenos_core.batching import chunks
 from perenos_core.encoder.checkpoint import Checkpoint
-from perenos_core.errors import ResourceError
-from perenos_core.model_files import FILES, Card, ModelFile
+from perenos_core.model_files import Card, ModelFile
 from rst.relations.examples import Example
 from rst.relations.feature_model import FeatureModel
 from rst.relations.network import Batch, Network
@@ -57,12 +56,10 @@ class Ensemble(nn.Module):
     @classmethod
     def load(cls, folder: Path, checkpoint: Checkpoint) -> Self:
         described = ModelFile.read(folder, KIND)
-        try:
+        with described.rebuilding(folder):
             classes = [Label(*label) for label in described.config["classes"]]
             features = FeatureModel(described.config["features"], len(classes))
             networks = [Network(checkpoint.width, len(classes)) for _ in range(described.config["networks"])]
-        except (KeyError, TypeError) as error:
-            raise ResourceError(f"{folder / FILES[1]} is damaged ({error!r:.80}); copy it again") from error
         model = cls(classes, networks, features)
         described.load_weights(folder, model, checkpoint)
         return model

@@ -15,7 +15,7 @@ from perenos_core.batching import CHUNK_WORDS, by_length, chunks
 from perenos_core.crf import IMPOSSIBLE
 from perenos_core.encoder.cache import cached_states
 from perenos_core.encoder.model import Encoder, choose_device
-from perenos_core.errors import InputError, ResourceError
+from perenos_core.errors import InputError
 from perenos_core.model_files import FILES, Card, ModelFile
 from perenos_core.sentence import Sentence
 from rst.segmenter.features import FeatureSet, features
@@ -100,20 +100,21 @@ class Segmenter:
     def load(cls, folder: str | Path, device: str = "auto") -> Self:
         folder = Path(folder)
         described = ModelFile.read(folder, KIND)
-        try:
+        with described.rebuilding(folder):
             settings = dict(described.config)
             words, design = settings.pop("vector_words"), Design(**settings.pop("design"))
             network = Network(NetworkConfig(design, **settings))
-            if described.encoder:
-                encoder = Encoder(described.encoder, device=device)
-                described.load_weights(folder, nn.ModuleDict({"network": network}), encoder.checkpoint)
-                return cls(network.to(encoder.device), encoder)
-            vectors = Vectors(words, torch.empty(len(words), network.config.input_width))
-            parts = nn.ModuleDict({"network": network, "vectors": vectors})
-            parts.load_state_dict(load_file(folder / FILES[0]))
-        except (KeyError, TypeError, ValueError, RuntimeError) as error:
-            raise ResourceError(f"{folder / FILES[1]} is damaged ({error!r:.80}); copy it again") from error
-        return cls(network.to(choose_device(device)).eval(), vectors)
+            parts = nn.ModuleDict({"network": network})
+            if not described.encoder:
+                parts["vectors"] = vectors = Vectors(
+                    words, torch.empty(len(words), network.config.input_width)
+                )
+                parts.load_state_dict(load_file(folder / FILES[0]))
+        if not described.encoder:
+            return cls(network.to(choose_device(device)).eval(), vectors)
+        encoder = Encoder(described.encoder, device=device)
+        described.load_weights(folder, parts, encoder.checkpoint)
+        return cls(network.to(encoder.device), encoder)
 
     def save(self, folder: Path, card: Card) -> None:
         """Static vectors are saved too, so the folder needs neither their file nor an encoder."""
