@@ -1,0 +1,1 @@
+<luIndex><lu hasAnnotation="true" name="sing.v" ID="1"/></luIndex>
