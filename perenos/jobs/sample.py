@@ -5,17 +5,17 @@ from pathlib import Path
 from perenos_core.errors import InputError, ResourceError
 from perenos_core.files import staged
 
-_SAMPLE = Path(__file__).parent.parent / "sample"
+SAMPLE = Path(__file__).parent.parent / "sample"
 """A link to `data` in the repository, and a copy of it in a wheel."""
 
 
 def write_sample(out: str | Path) -> int:
     """Copy the sample into the folder `out`, and count its files. A file that differs is never replaced."""
-    if not _SAMPLE.is_dir():
+    if not SAMPLE.is_dir():
         raise ResourceError("this copy of Perenos was made without symbolic links; use the repository's data")
     files = {
-        Path(out, path.relative_to(_SAMPLE)): path.read_bytes()
-        for path in sorted(_SAMPLE.rglob("*"))
+        Path(out, path.relative_to(SAMPLE)): path.read_bytes()
+        for path in sorted(SAMPLE.rglob("*"))
         if path.is_file()
     }
     missing = {path: content for path, content in files.items() if not path.exists()}
