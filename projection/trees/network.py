@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -11,12 +11,13 @@ from torch.nn import functional
 
 from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.encoder.pieces import windows
-from perenos_core.errors import InputError, ResourceError
+from perenos_core.errors import InputError
 from perenos_core.model_files import ModelFile
 from perenos_core.progress import log
 from projection.settings import Settings
 from projection.trees.features import N_JOIN_NUMBERS, N_SYMBOLS, N_WORD_NUMBERS, Candidates, Features
-from rst.tree import Label, Nuclearity
+from rst.parser.classes import parse_label
+from rst.tree import Label
 
 SHIPPED = Path(__file__).parent / "model"
 KIND = "tree projector"
@@ -52,6 +53,7 @@ class TreeNetwork(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.config, hidden, width = config, config.hidden, config.symbol_width
+        self._labels = [parse_label(label) for label in config.labels]
         self.symbols = nn.EmbeddingBag(N_SYMBOLS, width, mode="sum")
         # A symbol that training never meets stays at zero, and so says nothing.
         nn.init.zeros_(self.symbols.weight)
@@ -69,8 +71,7 @@ class TreeNetwork(nn.Module):
         self.join = nn.Linear(hidden, FIRST_LABEL + len(config.labels))
 
     def label(self, number: int) -> Label:
-        relation, _, nuclearity = self.config.labels[number - FIRST_LABEL].rpartition("_")
-        return Label(relation, cast(Nuclearity, nuclearity))
+        return self._labels[number - FIRST_LABEL]
 
     def _embed(self, symbols: Tensor) -> Tensor:
         embedded: Tensor = 4 * self.symbols(symbols)
@@ -119,10 +120,8 @@ def load_network(settings: Settings, checkpoint: Checkpoint, syntax: str) -> Tre
         return None
     folder = Path(settings.target_model or SHIPPED)
     described = ModelFile.read(folder, KIND)
-    try:
-        config = NetworkConfig(**described.config)
-    except TypeError as error:
-        raise ResourceError(f"{folder / 'model.json'} is damaged ({error!r}); copy it again") from error
+    with described.rebuilding(folder):
+        network = TreeNetwork(config := NetworkConfig(**described.config))
     fits = (config.lang, config.syntax, config.aligner) == (settings.lang, syntax, settings.aligner)
     options = f"--lang {config.lang}, --syntax {config.syntax}, --aligner {config.aligner}"
     needs = f"{options} and {described.encoder}"
@@ -131,6 +130,5 @@ def load_network(settings: Settings, checkpoint: Checkpoint, syntax: str) -> Tre
         return None
     if not fits:
         raise InputError(f"this network needs {needs}; use those, or --target-model none", folder)
-    network = TreeNetwork(config)
     described.load_weights(folder, network, checkpoint)
     return network
