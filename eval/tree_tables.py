@@ -1,7 +1,7 @@
 """Tree and segment scores as tables and JSON, with intervals over documents."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from eval.significance import INTERVAL, Measures, Names, as_json, estimate, measures, signed
@@ -48,7 +48,12 @@ def _count_table(title: str, first: str, own: _ByDocument, other: _ByDocument | 
     for name in names:
         f1, their_f1 = ours[name].f1, others[name].f1
         row: list[Cell] = [MEASURES[name] if first == "Measure" else name]
-        row += [*tallies[name].total.as_dict().values(), f1.interval_cell()]
+        total = tallies[name].total
+        # A document of one EDU has no relation to get right or wrong.
+        scores: Sequence[Cell] = (
+            [total.precision, total.recall, total.f1] if total.gold or total.predicted else [None] * 3
+        )
+        row += [*scores, total.correct, total.predicted, total.gold, f1.interval_cell()]
         rows.append(row + ([] if other is None else [their_f1.value, *(f1 - their_f1).difference_cells()]))
     return Table(title, columns + ([] if other is None else ["Other's F1", *_TEST]), rows, note)
 

@@ -13,11 +13,11 @@ from pydantic import BaseModel, Field, ValidationError
 
 from perenos.experiments.settings import Seed, as_meant, checked, fault, kinds_of, merged, path_from, spelt
 from perenos.experiments.studies import STUDIES
+from perenos.jobs.sample import SAMPLE
 from perenos_core.errors import InputError
 from perenos_core.files import read_text
 
 MAX_CHARACTERS = 100_000
-_SAMPLE = Path(__file__).parents[1] / "sample"
 
 
 class _WrittenStep(BaseModel, extra="allow"):
@@ -130,7 +130,7 @@ def read_plan(path: Path, only: Iterable[str] = (), changes: Mapping[str, Any] |
     changes = {spelt(key): value for key, value in (changes or {}).items()}
     written = _written(path, changes.get("seeds"))
     steps = _chosen(written.step, only, path)
-    folders = {"sample": _SAMPLE} | {
+    folders = {"sample": SAMPLE} | {
         name: path_from(Path(), str(changes[name])) if name in changes else _folder(text, path.parent)
         for name, text in ((spelt(key), text) for key, text in written.folders.items())
     }

@@ -58,7 +58,7 @@ def _is_name(text: str) -> bool:
 
 def path_from(base: Path, text: str) -> Path:
     if "\0" in text:
-        raise InputError(f"the path {text!r:.60} has a null character; type it again")
+        raise InputError(f"the path {text!r:.60} has a null character; mend it in the experiment's file")
     # Path.expanduser raises on a file's name that merely starts with a tilde.
     return (base / os.path.expanduser(text)).absolute()  # noqa: PTH111
 
