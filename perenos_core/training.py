@@ -10,10 +10,10 @@ import math
 import random
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, Self, TypeVar, cast
 
 import torch
 from safetensors import safe_open
@@ -27,6 +27,7 @@ from perenos_core.progress import log, task
 from perenos_core.team import Alone, Team
 
 Batch = TypeVar("Batch")
+Item = TypeVar("Item")
 Model = TypeVar("Model", bound=nn.Module)
 Model_contra = TypeVar("Model_contra", bound=nn.Module, contravariant=True)
 
@@ -58,6 +59,15 @@ class Schedule:
     def __post_init__(self) -> None:
         if self.epochs < 1:
             raise InputError(f"cannot train for {self.epochs} epochs; give 1 or more")
+
+    def asked(self, epochs: int | None, seed: int) -> Self:
+        """This schedule with a user's seed, and with their epochs if they gave any."""
+        return replace(self, epochs=self.epochs if epochs is None else epochs, seed=seed)
+
+
+def held_apart(items: Sequence[Item], every: int = 10) -> tuple[list[Item], list[Item]]:
+    """What to train on, and one item in `every` to stop on."""
+    return [item for number, item in enumerate(items) if number % every], list(items[::every])
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """`perenos align` and `perenos train-aligner`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -87,7 +86,7 @@ def train_aligner(
     from perenos_core.encoder.model import Encoder
     from projection.align import training
 
-    schedule = replace(training.SCHEDULE, epochs=epochs or training.SCHEDULE.epochs, seed=seed)
+    schedule = training.SCHEDULE.asked(epochs, seed)
     model = Encoder(encoder, device=device)
     card = training.train_aligner(
         out, gold or (), start=start, encoder=model, schedule=schedule, command=options.command_line()

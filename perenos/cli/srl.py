@@ -1,6 +1,5 @@
 """`perenos srl label`, `train`, `train-english` and `bootstrap`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -154,7 +153,7 @@ def train_english(
     from perenos_core.encoder.model import Encoder
     from srl.labeller import english
 
-    schedule = replace(english.SCHEDULE, epochs=epochs or english.SCHEDULE.epochs, seed=seed)
+    schedule = english.SCHEDULE.asked(epochs, seed)
     card = english.train_english(out, Encoder(encoder, device=device), schedule, options.command_line())
     print(f"Wrote {out}. {card.summary}")
 

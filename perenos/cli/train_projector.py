@@ -1,7 +1,5 @@
 """`perenos train-projector`."""
 
-from dataclasses import replace
-
 from perenos.cli import options
 from perenos.cli.app import app
 from perenos_core.encoder import BASE
@@ -19,7 +17,7 @@ def train_projector(
     from perenos.jobs import train_trees
     from projection.settings import Settings
 
-    schedule = replace(train_trees.SCHEDULE, epochs=epochs or train_trees.SCHEDULE.epochs, seed=seed)
+    schedule = train_trees.SCHEDULE.asked(epochs, seed)
     settings = Settings(encoder=encoder, aligner_model=aligner_model)
     card = train_trees.train_projector(out, settings, schedule=schedule, command=options.command_line())
     print(f"Wrote {out}. {card.summary}")

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -174,7 +173,7 @@ def train_segmenter(
     command: str = "perenos.train_segmenter",
 ) -> Card:
     """Train on files and treebanks, and save to `out`. With `vectors` the network is the IXA paper's."""
-    schedule = replace(SCHEDULE, epochs=SCHEDULE.epochs if epochs is None else epochs, seed=seed)
+    schedule = SCHEDULE.asked(epochs, seed)
     corpora, data = read_corpora(sources, dev), [Path(source).name for source in sources]
     check_writable(Path(out))
     if vectors is None:

@@ -18,7 +18,7 @@ from perenos_core.errors import InputError
 from perenos_core.model_files import Card, ModelFile, check_writable
 from perenos_core.parallel_corpora import text_key
 from perenos_core.progress import log
-from perenos_core.training import Schedule, fit
+from perenos_core.training import Schedule, fit, held_apart
 from projection.align.aligners import KIND, SHIPPED, LearnedAligner
 from projection.align.gold import GoldPair, read_gold, xl_wa
 from projection.align.scorer import LinkScorer, ScorerConfig, side
@@ -146,7 +146,7 @@ def _own_gold(paths: Sequence[str | Path]) -> tuple[list[GoldPair], list[GoldPai
         pairs += [pair for pair in own if pair.links]
     if len(pairs) < 2:
         raise InputError("fewer than two pairs with links; give more", paths[0])
-    return [pair for number, pair in enumerate(pairs) if number % 10], pairs[::10]
+    return held_apart(pairs)
 
 
 def _new_scorer(encoder: Encoder) -> LinkScorer:

@@ -14,7 +14,7 @@ from perenos_core.model_files import FILES, Card, ModelFile
 from perenos_core.parallel_corpora import training_pairs
 from perenos_core.progress import log
 from perenos_core.table import Table
-from perenos_core.training import Schedule
+from perenos_core.training import Schedule, held_apart
 from projection.bootstrap.prepared import PrepareWork
 from projection.bootstrap.selection import is_kept
 from projection.corpus import Corpus
@@ -95,8 +95,7 @@ def _run_round(job: _Job, folder: Path, previous: Path | None) -> None:
             f"{len(examples)} of {job.count:,} pairs are fit to train on; give more, or check the pairing"
         )
     write_roles(folder / "kept.conllup", (example.labelled for example in examples))
-    step = max(10, len(examples) // _MAX_HELD_OUT)
-    train, dev = [each for number, each in enumerate(examples) if number % step], examples[::step]
+    train, dev = held_apart(examples, max(10, len(examples) // _MAX_HELD_OUT))
     # The first round starts from the English labeller: the encoder is the same for both languages.
     start = teacher or projector.source_labeller
     lexicon = Lexicon(projector.settings.lang, {}, start.lexicon.functions, min_count=2)

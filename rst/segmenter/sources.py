@@ -6,6 +6,7 @@ from pathlib import Path
 from perenos_core.corpora import fetch
 from perenos_core.errors import InputError
 from perenos_core.files import suffix_of
+from perenos_core.training import held_apart
 from rst.formats import SEGMENT_SUFFIXES, TREE_SUFFIXES, read_documents, source_files
 from rst.formats.disrpt import MARK_THEM
 from rst.leaks import HeldOut, training_documents
@@ -49,7 +50,7 @@ def _read(source: str | Path) -> list[Words]:
 def _with_dev(name: str, train: list[Words], dev: list[Words]) -> Corpus:
     """With no development documents, every tenth training document is one."""
     if not dev and len(train) > 1:
-        train, dev = [each for number, each in enumerate(train) if number % 10], train[::10]
+        train, dev = held_apart(train)
     if not dev:
         raise InputError("one document is too few to train and to score on; give more, or give --dev")
     documents = {words.document(): words for words in train}

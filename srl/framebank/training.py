@@ -51,9 +51,9 @@ class Recipe:
     def schedule(self, *, pretraining: bool, seed: int, epochs: int | None = None) -> Schedule:
         """The paper's are Adam's defaults, for at most 50 epochs on FrameNet and 15 on FrameBank."""
         if self.ours:
-            return Schedule(epochs or (8 if pretraining else 14), 3e-3, 0.05, patience=8, seed=seed)
+            return Schedule(8 if pretraining else 14, 3e-3, 0.05, patience=8).asked(epochs, seed)
         most, patience = (50, 2) if pretraining else (15, 5)
-        return Schedule(epochs or most, 1e-3, 0.0, patience, seed)
+        return Schedule(most, 1e-3, 0.0, patience).asked(epochs, seed)
 
 
 def framenet_roles(examples: Examples, pretrain: Pretrain, framenet: FrameNet) -> Examples:

@@ -10,7 +10,7 @@ from perenos_core.files import refuse_overwrite
 from perenos_core.languages import language_code
 from perenos_core.model_files import FILES, Card, ModelFile, check_writable
 from perenos_core.progress import log
-from perenos_core.training import Schedule
+from perenos_core.training import Schedule, held_apart
 from srl.formats import lacks_words, read_roles
 from srl.labeller.lexicon import Lexicon
 from srl.labeller.model import KIND, Labeller
@@ -62,13 +62,13 @@ def train_from_files(
     lexicon = _lexicon(parent, lang, sentences)
     check_writable(out)
     layers = parent.layers if parent else default_layers(encoder.checkpoint.n_layers)
-    schedule = _schedule(parent, lexicon.lang, sentences)
+    schedule = _schedule(parent, lexicon.lang, sentences).asked(epochs, seed)
     labeller, scores = train_labeller(
         examples_of(train, encoder, layers, complete=not partial),
         examples_of(held_out, encoder, layers),
         lexicon,
         encoder,
-        replace(schedule, epochs=epochs or schedule.epochs, seed=seed),
+        schedule,
         start=parent,
     )
     card = Card(data, licence, {f"{scored}, span F1, predicates given": round(max(scores), 1)}, command)
@@ -85,7 +85,7 @@ def _hold_out(sentences: list[Labelled]) -> tuple[list[Labelled], list[Labelled]
     """What to train on, what to stop on, and the name of the latter."""
     if len(sentences) < _FEW_SENTENCES:  # A handful of corrections has none to spare.
         return sentences, sentences, "The training sentences themselves"
-    return [each for number, each in enumerate(sentences) if number % 10], sentences[::10], "A held-out tenth"
+    return *held_apart(sentences), "A held-out tenth"
 
 
 def _folder(start: str | Path) -> Path:
