@@ -28,6 +28,11 @@ def home() -> Path:
     return Path(os.environ.get("PERENOS_HOME") or platformdirs.user_cache_dir("perenos")).expanduser()
 
 
+def several(paths: str | Path | Iterable[str | Path]) -> list[str | Path]:
+    """A Python caller's paths, or only path. A bare string would be read a letter at a time."""
+    return [paths] if isinstance(paths, str | Path) else list(paths)
+
+
 def uncompressed(path: Path) -> Path:
     """A file's name without `.gz`, `.bz2` or `.xz`."""
     return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path

@@ -44,6 +44,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lang", language_code(self.lang))
+        if isinstance(self.without, str):
+            object.__setattr__(self, "without", (self.without,))
         for name, choices in (("mode", Mode), ("rolesets", Rolesets)):
             if getattr(self, name) not in (None, *get_args(choices)):
                 raise InputError(

@@ -8,7 +8,7 @@ from pathlib import Path
 from eval.roles import score_roles
 from perenos_core.display import Displayed
 from perenos_core.errors import InputError
-from perenos_core.files import refuse_overwrite, staged
+from perenos_core.files import refuse_overwrite, several, staged
 from perenos_core.table import Table
 from srl.calibration import CALIBRATED, DEFAULT, Calibration, threshold_for
 from srl.corrections import CORRECTED
@@ -31,7 +31,7 @@ def calibrate(
     from eval.calibration import Trial, coverage_plot, fit_and_check, precision_table, trials_of
 
     gold, out, plot = Path(gold), Path(out), Path(plot) if plot else None
-    paths = [Path(each) for each in ([predicted] if isinstance(predicted, str | Path) else predicted)]
+    paths = [Path(each) for each in several(predicted)]
     if plot and (plot.suffix.lower() not in _PLOTS or plot.resolve() == out.resolve()):
         raise InputError(f"give the plot a file of its own, ending in {', '.join(_PLOTS)}", plot)
     if not paths:

@@ -13,7 +13,7 @@ from typing import TypeVar
 from perenos.jobs.folders import require_folder
 from perenos_core.display import Displayed
 from perenos_core.errors import InputError
-from perenos_core.files import suffix_of
+from perenos_core.files import several, suffix_of
 from perenos_core.sentence import MAX_WORDS
 from perenos_core.table import Cell, Table
 from perenos_core.table_files import write_tables
@@ -59,7 +59,7 @@ def import_corrections(
 ) -> Corrections:
     """Write to `out` what was corrected, to train on, and the whole corpus with it merged in."""
     corpus = Path(corpus)
-    given = [corrections] if isinstance(corrections, str | Path) else corrections
+    given = several(corrections)
     suffixes = (".rs3", ".rs4") if (trees := _holds_trees(corpus)) else (".tsv",)
     if not (files := [file for each in given for file in source_files(Path(each), suffixes)]):
         raise InputError("no corrections; name the files that the annotation tool exported")

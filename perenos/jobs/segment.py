@@ -13,7 +13,7 @@ from perenos_core.display import as_html
 from perenos_core.encoder import BASE
 from perenos_core.encoder.model import Encoder, choose_device
 from perenos_core.errors import InputError, ResourceError
-from perenos_core.files import refuse_overwrite, suffix_of, uncompressed, write_whole
+from perenos_core.files import refuse_overwrite, several, suffix_of, uncompressed, write_whole
 from perenos_core.model_files import Card, ModelFile, check_writable
 from perenos_core.progress import log, task
 from rst.formats import LINKS_SUFFIX, SEGMENT_SUFFIXES, source_files
@@ -161,7 +161,7 @@ def segment(
 
 
 def train_segmenter(
-    sources: Sequence[str | Path],
+    sources: str | Path | Sequence[str | Path],
     out: str | Path,
     *,
     dev: str | Path | None = None,
@@ -173,7 +173,7 @@ def train_segmenter(
     command: str = "perenos.train_segmenter",
 ) -> Card:
     """Train on files and treebanks, and save to `out`. With `vectors` the network is the IXA paper's."""
-    schedule = SCHEDULE.asked(epochs, seed)
+    sources, schedule = several(sources), SCHEDULE.asked(epochs, seed)
     corpora, data = read_corpora(sources, dev), [Path(source).name for source in sources]
     check_writable(Path(out))
     if vectors is None:

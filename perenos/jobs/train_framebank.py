@@ -7,7 +7,7 @@ from typing import get_args
 from perenos_core.counts import percent
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError, counted
-from perenos_core.files import refuse_overwrite
+from perenos_core.files import refuse_overwrite, several
 from perenos_core.model_files import FILES, Card, check_writable
 from projection.roles.framebank import FRAMENET_SENTENCES, Sources, train_for_text, with_modifiers
 from srl.framebank.classifier import Architecture
@@ -37,7 +37,7 @@ def _sources_of(recipe: Recipe, files: Sequence[str | Path], size: int) -> dict[
 
 
 def train_framebank(
-    files: Sequence[str | Path],
+    files: str | Path | Sequence[str | Path],
     out: str | Path,
     *,
     pretrain: Pretrain = "mapped",
@@ -59,7 +59,8 @@ def train_framebank(
             raise InputError(f"unknown setting {value!r}; use one of {', '.join(get_args(choices))}")
     if framenet_sentences < 0:
         raise InputError(f"a FrameNet sample of {framenet_sentences}; give a size, or 0 for all of it")
-    out, recipe = Path(out), Recipe(classifier, pretrain, known_predicates=not unknown_predicates)
+    files, out = several(files), Path(out)
+    recipe = Recipe(classifier, pretrain, known_predicates=not unknown_predicates)
     refuse_overwrite([out / name for name in FILES], map(Path, files))
     sentences = load_gold(files, paper_filter=paper_filter)
     encoder, embedding = beside_labellers(encoder or Encoder(), embedding)

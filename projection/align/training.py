@@ -15,6 +15,7 @@ from perenos_core.counts import percent
 from perenos_core.encoder.cache import cached_states
 from perenos_core.encoder.model import Encoded, Encoder
 from perenos_core.errors import InputError
+from perenos_core.files import several
 from perenos_core.model_files import Card, ModelFile, check_writable
 from perenos_core.parallel_corpora import text_key
 from perenos_core.progress import log
@@ -157,7 +158,7 @@ def _new_scorer(encoder: Encoder) -> LinkScorer:
 
 def train_aligner(
     out: str | Path,
-    gold: Sequence[str | Path] = (),
+    gold: str | Path | Sequence[str | Path] = (),
     *,
     start: str | Path | None = None,
     encoder: Encoder | None = None,
@@ -168,8 +169,7 @@ def train_aligner(
 
     `start` is an aligner to go on from: `shipped`, or a folder. With little gold, that does better.
     """
-    gold = [gold] if isinstance(gold, str | Path) else gold
-    if gold:
+    if gold := several(gold):
         train, dev = _own_gold(gold)
         data, licence = [Path(path).name for path in gold], "As the training data"
     else:

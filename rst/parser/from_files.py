@@ -8,6 +8,7 @@ from pathlib import Path
 from perenos_core.corpora import registry
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
+from perenos_core.files import several
 from perenos_core.model_files import Card, check_writable
 from rst.formats import read_documents
 from rst.inventory import FINE, recognise
@@ -89,7 +90,7 @@ def train_parser(
 
     `start` is `base`, `large` or a parser's folder to go on from. Its architecture is kept.
     """
-    given, out = [treebanks] if isinstance(treebanks, str | Path) else list(treebanks), Path(out)
+    given, out = several(treebanks), Path(out)
     if (dev or inventory) and (len(given) != 1 or named_split(given[0])):
         raise InputError("--dev and --inventory describe one folder of your own trees; drop them")
     if not given:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
-from perenos_core.files import refuse_overwrite
+from perenos_core.files import refuse_overwrite, several
 from perenos_core.languages import language_code
 from perenos_core.model_files import FILES, Card, ModelFile, check_writable
 from perenos_core.progress import log
@@ -27,7 +27,7 @@ _TOUCHING_UP = replace(_FINE_TUNING, learning_rate=3e-4)
 
 
 def train_from_files(
-    files: Sequence[str | Path],
+    files: str | Path | Sequence[str | Path],
     out: str | Path,
     *,
     lang: str | None = None,
@@ -48,7 +48,8 @@ def train_from_files(
     def read(path: str | Path) -> list[Labelled]:
         return list(read_roles(path, words=words if lacks_words(path) else None))
 
-    sentences, out = [each for path in files for each in read(path)], Path(out)
+    files, out = several(files), Path(out)
+    sentences = [each for path in files for each in read(path)]
     if not _roles(sentences):
         raise InputError("no arguments to learn from; give a file with roles", files[0] if files else None)
     train, held_out, scored = (sentences, read(dev), Path(dev).name) if dev else _hold_out(sentences)
