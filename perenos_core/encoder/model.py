@@ -1,5 +1,6 @@
 """Sentences in, a vector for each word and layer out."""
 
+import hashlib
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -43,6 +44,11 @@ class Encoded(NamedTuple):
     def cut(self, start: int, end: int) -> "Encoded":
         states = {layer: vectors[start:end] for layer, vectors in self.states.items()}
         return Encoded(self.words[start:end], states)
+
+    def fingerprint(self) -> str:
+        """For naming a checkpoint: two encoders of one width give networks that start alike."""
+        data = b"".join(vectors.cpu().numpy().tobytes() for vectors in self.states.values())
+        return hashlib.sha256(data).hexdigest()
 
 
 def choose_device(name: str) -> torch.device:

@@ -15,8 +15,8 @@ from perenos_core.counts import percent
 from perenos_core.encoder.cache import cached_states
 from perenos_core.encoder.model import Encoded, Encoder
 from perenos_core.errors import InputError
-from perenos_core.files import several
-from perenos_core.model_files import Card, ModelFile, check_writable
+from perenos_core.files import refuse_overwrite, several
+from perenos_core.model_files import FILES, Card, ModelFile, check_writable
 from perenos_core.parallel_corpora import text_key
 from perenos_core.progress import log
 from perenos_core.training import Schedule, fit, held_apart
@@ -73,7 +73,11 @@ class _Steps:
         self._train, self._dev, self._device = train, dev, device
 
     def identity(self) -> object:
-        return [(s.words, t.words, grid.nonzero().tolist()) for s, t, grid in self._train + self._dev]
+        pairs = [
+            (s.words, t.words, grid.nonzero().tolist(), float(grid.sum()))
+            for s, t, grid in self._train + self._dev
+        ]
+        return [pairs, self._train[0].source.fingerprint()]
 
     def _vary(self, example: _Example, rng: random.Random) -> _Example:
         """The gold is all literal and English first. Users' pairs have untranslated parts and any order."""
@@ -183,6 +187,7 @@ def train_aligner(
         scorer = _new_scorer(encoder)
     else:
         folder = SHIPPED if str(start).lower() == "shipped" else Path(start)
+        refuse_overwrite([Path(out, name) for name in FILES], [folder / name for name in FILES])
         scorer, earlier = LearnedAligner.load(folder, encoder).scorer, ModelFile.read(folder, KIND).card
         data = [*earlier.data, *data]
         licence = licence if licence == earlier.licence else f"{licence}, and {earlier.licence}"

@@ -61,10 +61,7 @@ class LabellerSteps:
             digest.update(
                 repr((example.encoded.words, example.labelled.predicates, example.complete)).encode()
             )
-        # Two encoders of one width give networks that start alike, and only their vectors tell them apart.
-        for vectors in self._train[0].encoded.states.values():
-            digest.update(vectors.cpu().numpy().tobytes())
-        return digest.hexdigest()
+        return [digest.hexdigest(), self._train[0].encoded.fingerprint()]
 
     def batches(self, rng: random.Random) -> list[list[Example]]:
         chosen = [example for example in self._train if example.complete]
