@@ -8,7 +8,7 @@ import typer
 from perenos.cli import options
 from perenos.cli.app import app
 from perenos.cli.cluster import Ray, RayCommand
-from perenos.cli.counts import print_counts
+from perenos.cli.counts import print_counts, print_trained
 from perenos_core.encoder import BASE
 
 
@@ -91,4 +91,4 @@ def train_aligner(
     card = training.train_aligner(
         out, gold or (), start=start, encoder=model, schedule=schedule, command=options.command_line()
     )
-    print(f"Wrote {out}. {card.summary}")
+    print_trained(out, card)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from perenos.cli.app import data_app
-from perenos.cli.printing import print_table
+from perenos.cli.printing import one_line, print_table
 
 _NAMES = "Corpora, as `perenos data list` names them, or treebanks such as rus.rrg."
 
@@ -39,7 +39,11 @@ def pairs(
     from perenos_core.parallel_corpora import write_pairs
 
     count = write_pairs(name, out)
-    print(f"Wrote {out / 'en.txt'} and {out / 'ru.txt'}: {count:,} pairs. Licence: {corpus(name).licence}.")
+    print(
+        one_line(
+            f"Wrote {out / 'en.txt'} and {out / 'ru.txt'}: {count:,} pairs. Licence: {corpus(name).licence}."
+        )
+    )
 
 
 @data_app.command("stats")

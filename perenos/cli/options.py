@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -63,6 +64,12 @@ Seed = Annotated[int, typer.Option(min=0, max=10**9, help="Seeds all randomness.
 
 def command_line() -> str:
     """The command that is running, for a model's card. Models are shared, so paths lose their folders."""
-    return shlex.join(
-        ["perenos", *(Path(word).name if Path(word).is_absolute() else word for word in sys.argv[1:])]
-    )
+    return shlex.join(["perenos", *map(_without_folder, sys.argv[1:])])
+
+
+def _without_folder(word: str) -> str:
+    """A path may stand alone or after a prefix, as in `--out=PATH` and `muse:PATH`."""
+    for start in (0, *(mark.end() for mark in re.finditer("[=:]", word))):
+        if Path(word[start:]).is_absolute():
+            return word[:start] + Path(word[start:]).name
+    return word

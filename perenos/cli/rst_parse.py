@@ -8,7 +8,7 @@ import typer
 from perenos.cli import options
 from perenos.cli.app import rst_app
 from perenos.cli.cluster import Ray, RayCommand
-from perenos.cli.counts import print_counts
+from perenos.cli.counts import print_counts, print_trained
 
 _Encoder = Annotated[
     str | None, typer.Option(help="A BERT or XLM-R model, by name or folder. By default, the size's own.")
@@ -82,4 +82,4 @@ def train(
         device=device,
         command=options.command_line(),
     )
-    print(f"Wrote {out}. {card.summary}")
+    print_trained(out, card)

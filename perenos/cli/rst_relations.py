@@ -8,6 +8,7 @@ import typer
 
 from perenos.cli import options
 from perenos.cli.app import rst_app
+from perenos.cli.counts import print_trained
 from perenos.cli.printing import one_line
 from perenos_core.encoder import BASE
 
@@ -44,7 +45,7 @@ def train_relations(
         device=device,
         command=options.command_line(),
     )
-    print(f"Wrote {out}. {card.summary}")
+    print_trained(out, card)
 
 
 @rst_app.command("label")
@@ -87,4 +88,4 @@ def audit(
         source, out, inventory=inventory, folds=folds, seed=seed, encoder=encoder, device=device
     )
     print(" ".join(f"{name.capitalize()}: {count:,}." for name, count in result.counts.items()))
-    print(f"Open {out / 'report.html'} to review the likeliest errors.")
+    print(one_line(f"Open {out / 'report.html'} to review the likeliest errors."))

@@ -7,6 +7,8 @@ import typer
 
 from perenos.cli import options
 from perenos.cli.app import rst_app
+from perenos.cli.counts import print_trained
+from perenos.cli.printing import one_line
 from perenos_core.encoder import BASE
 
 
@@ -23,7 +25,7 @@ def segment(
     from perenos.jobs.segment import segment as run_segment
 
     run = run_segment(source, out, model=model, inventory=inventory, size=size, device=device)
-    print(f"Wrote {out}. Documents: {run.n_documents:,}. EDUs: {run.n_edus:,}.")
+    print(one_line(f"Wrote {out}. Documents: {run.n_documents:,}. EDUs: {run.n_edus:,}."))
 
 
 @rst_app.command("train-segmenter")
@@ -55,4 +57,4 @@ def train_segmenter(
         device=device,
         command=options.command_line(),
     )
-    print(f"Wrote {out}. {card.summary}")
+    print_trained(out, card)

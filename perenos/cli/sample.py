@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from perenos.cli.app import data_app
+from perenos.cli.printing import one_line
 
 
 @data_app.command("sample")
@@ -14,4 +15,4 @@ def sample(out: Annotated[Path, typer.Option(help="The folder to write to, such 
     from perenos.jobs.sample import write_sample
 
     write_sample(out)
-    print(f"Wrote the sample to {out}. {out / 'README.md'} describes its files.")
+    print(one_line(f"Wrote the sample to {out}. {out / 'README.md'} describes its files."))

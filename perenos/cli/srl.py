@@ -9,8 +9,8 @@ from perenos.cli import framebank_options as framebank
 from perenos.cli import options
 from perenos.cli.app import srl_app
 from perenos.cli.cluster import Ray, RayCommand
-from perenos.cli.counts import print_counts
-from perenos.cli.printing import print_table
+from perenos.cli.counts import print_counts, print_trained
+from perenos.cli.printing import one_line, print_table
 from perenos_core.encoder import BASE
 from perenos_core.errors import InputError
 from perenos_core.languages import language_code
@@ -138,7 +138,7 @@ def train(
         card = train_framebank(files or (), out, **for_framebank, **common)
     else:
         card = train_from_files(files or (), out, lang=lang, **for_propbank, **common)
-    print(f"Wrote {out}. {card.summary}")
+    print_trained(out, card)
 
 
 @srl_app.command("train-english")
@@ -155,7 +155,7 @@ def train_english(
 
     schedule = english.SCHEDULE.asked(epochs, seed)
     card = english.train_english(out, Encoder(encoder, device=device), schedule, options.command_line())
-    print(f"Wrote {out}. {card.summary}")
+    print_trained(out, card)
 
 
 @srl_app.command("bootstrap")
@@ -202,4 +202,4 @@ def bootstrap(
         command=options.command_line(),
     )
     print_table(table)
-    print(f"The labeller is in {out / 'model'}.")
+    print(one_line(f"The labeller is in {out / 'model'}."))

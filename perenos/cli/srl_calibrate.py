@@ -7,7 +7,7 @@ import typer
 
 from perenos.cli import options
 from perenos.cli.app import srl_app
-from perenos.cli.printing import print_table
+from perenos.cli.printing import one_line, print_table
 from perenos_core.table import Table
 
 
@@ -29,7 +29,7 @@ def calibrate(
     from perenos.jobs.calibrate import calibrate as fit
 
     print_table(fit(gold, predicted, out, plot=plot, partial=partial))
-    print(f"Wrote {out}.")
+    print(one_line(f"Wrote {out}."))
 
 
 @srl_app.command("select")
@@ -46,4 +46,8 @@ def select(
 
     found = select_roles(roles, out, precision, calibration=calibration)
     print_table(Table("", ["Counted", "Number"], [row for row in found.counts.items() if row[1]]))
-    print(f"Wrote {out}. Expected precision {found.expected_precision:.1f}; lowest chance {found.threshold}.")
+    print(
+        one_line(
+            f"Wrote {out}. Expected precision {found.expected_precision:.1f}; lowest chance {found.threshold}."
+        )
+    )

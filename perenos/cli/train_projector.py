@@ -2,6 +2,7 @@
 
 from perenos.cli import options
 from perenos.cli.app import app
+from perenos.cli.counts import print_trained
 from perenos_core.encoder import BASE
 
 
@@ -20,4 +21,4 @@ def train_projector(
     schedule = train_trees.SCHEDULE.asked(epochs, seed)
     settings = Settings(encoder=encoder, aligner_model=aligner_model)
     card = train_trees.train_projector(out, settings, schedule=schedule, command=options.command_line())
-    print(f"Wrote {out}. {card.summary}")
+    print_trained(out, card)

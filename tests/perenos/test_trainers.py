@@ -7,6 +7,7 @@ import pytest
 from safetensors.torch import load_file, save_file
 
 import perenos
+from perenos.cli.options import command_line
 from perenos_core import training
 from projection.align.aligners import SHIPPED
 
@@ -71,3 +72,9 @@ def test_an_aligner_is_not_written_over_the_one_it_starts_from(encoder, links, t
     folder = shutil.copytree(SHIPPED, tmp_path / "aligner")
     with pytest.raises(perenos.InputError, match="would overwrite an input"):
         perenos.train_aligner(folder, links, start=folder, encoder=encoder)
+
+
+def test_a_card_names_no_folder_of_the_users(monkeypatch, tmp_path):
+    words = [tmp_path / "a", f"--out={tmp_path / 'b'}", f"--embedding=muse:{tmp_path / 'c'}", "rus.rrg:dev"]
+    monkeypatch.setattr("sys.argv", ["main.py", *map(str, words)])
+    assert command_line() == "perenos a --out=b --embedding=muse:c rus.rrg:dev"
