@@ -2,6 +2,7 @@
 
 import re
 
+from perenos_core.languages import language_code
 from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.sentence_ends import block_starts, sentence_spans
 from perenos_core.word_ends import english_ends, russian_ends
@@ -14,7 +15,7 @@ def tokenise(text: str, lang: str) -> list[Span]:
 
     English is cut as EWT and PropBank cut it, and any other language by razdel's rules.
     """
-    ends_of = english_ends if lang.lower() == "en" else russian_ends
+    ends_of = english_ends if language_code(lang) == "en" else russian_ends
     spans = []
     for run in _RUN.finditer(text):
         start = offset = run.start()
@@ -30,7 +31,7 @@ def split_sentences(text: str, lang: str) -> list[Span]:
     A blank line ends a sentence. So does a single line break, unless the text is hard-wrapped.
     """
     # razdel's rules part every full stop from its word, as a space-tokenised text may have done.
-    return sentence_spans(text, tokenise(text, "ru"), lang.lower())
+    return sentence_spans(text, tokenise(text, "ru"), language_code(lang))
 
 
 def paragraph_starts(text: str) -> list[int]:

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Literal, get_args
 
 from perenos_core.errors import InputError
+from perenos_core.languages import language_code
 from perenos_core.syntax.base import Syntax
 
 __all__ = ["Syntax", "SyntaxName", "load_syntax"]
@@ -23,7 +24,7 @@ def load_syntax(name: str, lang: str) -> Syntax:
         from perenos_core.syntax.stanza_syntax import StanzaSyntax
 
         return StanzaSyntax(lang)
-    if name != "none" and lang == "ru":
+    if name != "none" and language_code(lang) == "ru":
         from perenos_core.syntax.natasha_syntax import NatashaSyntax
 
         return NatashaSyntax()

@@ -9,7 +9,6 @@ from pathlib import Path
 from perenos_core.conllu import NEW_DOCUMENT, format_sentence, read_conllu
 from perenos_core.errors import InputError
 from perenos_core.files import uncompressed, write_whole
-from perenos_core.languages import language_code
 from perenos_core.sentence import Sentence, Span, Word
 from perenos_core.tokens import tokenise
 from rst.formats.losses import losses
@@ -88,7 +87,7 @@ def edu_words(document: Document, lang: str | None) -> list[list[Span]]:
     for edu in document.edus():
         text = document.text_of(edu)
         runs = (match.span() for match in re.finditer(r"\S+", text))
-        spans = tokenise(text, language_code(lang)) if lang else runs
+        spans = tokenise(text, lang) if lang else runs
         found.append([Span(edu.start + start, edu.start + end) for start, end in spans])
     return found
 

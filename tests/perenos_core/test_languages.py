@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 
 from perenos_core.languages import check_script
+from perenos_core.syntax import load_syntax
+from perenos_core.tokens import split_sentences, tokenise
 
 
 @pytest.mark.parametrize(
@@ -23,3 +25,11 @@ from perenos_core.languages import check_script
 def test_another_cyrillic_language_does_not_pass_for_russian(caplog, text, lang, warned):
     check_script([text] * 10, lang, Path("target.txt"), "name it")
     assert ("does not look like Russian" in caplog.text) == warned
+
+
+def test_the_tokeniser_and_the_parser_know_a_language_by_any_of_its_names():
+    text = "Mr. Lee didn't come. We left."
+    for name in ("en-US", "eng", "English"):
+        assert tokenise(text, name) == tokenise(text, "en") != tokenise(text, "ru")
+        assert split_sentences(text, name) == split_sentences(text, "en")
+    assert load_syntax("auto", "ru-RU").name == "natasha"
