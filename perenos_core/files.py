@@ -99,11 +99,15 @@ def read_text(path: Path) -> str:
     return "\n".join(read_lines(path))
 
 
+def refuse_folder(output: Path) -> None:
+    if output.is_dir():
+        raise InputError("a folder stands where this file should go; choose another name", output)
+
+
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` if the block ends well, and vanishes if not."""
-    if path.is_dir():
-        raise InputError("a folder stands where this file should go; choose another name", path)
+    refuse_folder(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid.uuid4().hex}.part")
     try:

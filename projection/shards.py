@@ -21,7 +21,7 @@ from perenos_core.batching import chunks
 from perenos_core.encoder.checkpoint import Checkpoint
 from perenos_core.encoder.model import choose_device
 from perenos_core.errors import InputError, counted
-from perenos_core.files import digest, read_text, staged, write_whole
+from perenos_core.files import digest, read_text, refuse_folder, staged, write_whole
 from perenos_core.progress import log, task
 from projection.outputs import versions
 from projection.settings import Settings
@@ -197,8 +197,7 @@ class LongRun(Shards):
 
     def draft(self, output: Path) -> Path:
         """Where to write what becomes `output` when the run ends."""
-        if output.is_dir():
-            raise InputError("a folder stands where this file should go; choose another name", output)
+        refuse_folder(output)
         output.parent.mkdir(parents=True, exist_ok=True)
         return self._drafts_of.setdefault(output, self.drafts / f"{len(self._drafts_of)}{output.suffix}")
 

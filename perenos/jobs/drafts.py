@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from perenos_core.files import refuse_overwrite, staged
+from perenos_core.files import refuse_folder, refuse_overwrite, staged
 
 
 @contextmanager
@@ -19,6 +19,8 @@ def drafts(inputs: Iterable[Path | None]) -> Iterator[Callable[[Path], Path]]:
     with TemporaryDirectory() as scratch:
         yield lambda output: files.setdefault(output, Path(scratch, f"{len(files)}{output.suffix}"))
         refuse_overwrite(files, inputs)
+        for output in files:
+            refuse_folder(output)
         for output, draft in files.items():
             with staged(output) as partial:
                 shutil.copyfile(draft, partial)
