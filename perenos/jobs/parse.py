@@ -14,7 +14,6 @@ from perenos_core.word_ends import visible
 from projection.settings import Settings
 from projection.shards import UNFINISHED, Item, Json, Work, long_run
 from rst.formats import (
-    LINKS_SUFFIX,
     SEGMENT_SUFFIXES,
     TREE_SUFFIXES,
     read_any_format,
@@ -34,9 +33,6 @@ _CHARACTERS_A_WORD = 3
 def _input_files(source: Path) -> list[Path]:
     """A file; or a folder's plain texts, or if it has none its segmented files."""
     files = source_files(source, (".txt", *TREE_SUFFIXES, *SEGMENT_SUFFIXES))
-    if not source.is_dir():
-        return files
-    files = [path for path in files if not path.name.endswith(LINKS_SUFFIX)]
     return [path for path in files if suffix_of(path) == ".txt"] or files
 
 

@@ -16,7 +16,7 @@ from perenos_core.errors import InputError, ResourceError
 from perenos_core.files import refuse_overwrite, several, suffix_of, uncompressed, write_whole
 from perenos_core.model_files import Card, ModelFile, check_writable
 from perenos_core.progress import log, task
-from rst.formats import LINKS_SUFFIX, SEGMENT_SUFFIXES, source_files
+from rst.formats import SEGMENT_SUFFIXES, source_files
 from rst.formats.disrpt import write_segments
 from rst.offsets import solid, solid_offsets
 from rst.parser.model import Parser, require_parsable
@@ -68,7 +68,7 @@ def _targets(source: Path, out: Path) -> dict[Path, Path]:
     if source.is_dir() or not out.suffix:
         require_folder(out)
     if source.is_dir():
-        return {file: out / _output_name(file) for file in files if not file.name.endswith(LINKS_SUFFIX)}
+        return {file: out / _output_name(file) for file in files}
     if out.is_dir() or not out.suffix:
         return {source: out / _output_name(source)}
     if out.suffix.lower() not in _SUFFIXES:

@@ -10,7 +10,6 @@ from perenos_core.errors import InputError
 from perenos_core.files import suffix_of, uncompressed
 from rst.formats import (
     COLLECTION_SUFFIXES,
-    LINKS_SUFFIX,
     SEGMENT_SUFFIXES,
     TREE_SUFFIXES,
     pairing_key,
@@ -57,7 +56,7 @@ def _target_files(target: Path, sources: Collection[Path], keys: Collection[str]
     files = source_files(target, (".txt", *TREE_SUFFIXES, *SEGMENT_SUFFIXES))
     if not target.is_dir():
         return files
-    files = sorted({path for path in files if not path.name.endswith(LINKS_SUFFIX)} - set(sources))
+    files = sorted(set(files) - set(sources))
     texts = [path for path in files if suffix_of(path) == ".txt"]
     return texts if any(pairing_key(uncompressed(path).stem) in keys for path in texts) else files
 

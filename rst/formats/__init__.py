@@ -44,9 +44,9 @@ def require_file_name(name: str, path: Path | None = None) -> None:
 
 
 def tree_files(folder: Path, suffixes: Collection[str] = TREE_SUFFIXES) -> list[Path]:
-    """A folder's files in these formats, without hidden ones or other programs' JSON."""
+    """A folder's files in these formats, without hidden ones, EDU links or other programs' JSON."""
     files = (path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith("."))
-    files = (path for path in files if suffix_of(path) in suffixes)
+    files = (path for path in files if suffix_of(path) in suffixes and not path.name.endswith(LINKS_SUFFIX))
     # A file that is here both packed and unpacked is one document, and the unpacked name sorts first.
     distinct: dict[Path, Path] = {}
     for path in files:
