@@ -33,8 +33,7 @@ class WordAligner:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings = settings or Settings()
         self._encoder = Encoder(settings.encoder, device=settings.device)
-        model = Path(settings.aligner_model) if settings.aligner_model else None
-        self._aligner = load_aligner(settings.aligner, self._encoder, model=model)
+        self._aligner = load_aligner(settings.aligner, self._encoder, model=settings.aligner_model)
 
     def align(
         self, sources: Iterable[Text], targets: Iterable[Text], *, tokenized: bool = False

@@ -7,7 +7,7 @@ from pathlib import Path
 from perenos.views.audit import place, unit_text, write_audit_page
 from perenos_core.display import Displayed
 from perenos_core.encoder import BASE
-from perenos_core.encoder.model import Encoder
+from perenos_core.encoder.model import Encoder, as_encoder
 from perenos_core.files import refuse_overwrite, write_whole
 from perenos_core.model_files import check_writable
 from perenos_core.table_files import spreadsheet_text
@@ -49,7 +49,7 @@ def audit(
     parts = make_folds(read.passages, folds, seed)
     refuse_overwrite([table, page], read.files)
     check_writable(Path(out))
-    encoder = encoder if isinstance(encoder, Encoder) else Encoder(encoder, device=device)
+    encoder = as_encoder(encoder, device)
     verdicts = cross_validate(read_examples(read.passages, encoder), parts, seed)
     suspects = [verdict for verdict in verdicts if verdict.disagrees]
     counts = {"relations": len(verdicts), "disagreements": len(suspects)}

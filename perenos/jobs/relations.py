@@ -11,7 +11,7 @@ from perenos.jobs.convert import Conversion
 from perenos.jobs.drafts import drafts
 from perenos.jobs.folders import require_folder
 from perenos_core.encoder import BASE
-from perenos_core.encoder.model import Encoder
+from perenos_core.encoder.model import Encoder, as_encoder
 from perenos_core.files import refuse_overwrite, suffix_of, uncompressed
 from perenos_core.model_files import FILES, Card, ModelFile, check_writable
 from perenos_core.progress import log, task
@@ -63,7 +63,7 @@ def train_relations(
     classes_of(train)
     refuse_overwrite([Path(out, name) for name in FILES], main.files)
     check_writable(Path(out))
-    encoder = encoder if isinstance(encoder, Encoder) else Encoder(encoder, device=device)
+    encoder = as_encoder(encoder, device)
     scored = read_examples(held, encoder)
     model = train_ensemble(read_examples(train, encoder), scored, epochs=epochs, seed=seed)
     counts = class_counts(pairs_of(scored), model.best(model.votes(scored).ensemble))
@@ -84,8 +84,7 @@ class RelationClassifier:
     def load(cls, model: str | Path, encoder: str | Encoder | None = None, device: str = "auto") -> Self:
         """`model` is a folder that `train_relations` wrote. By default, the encoder is the one it names."""
         described = ModelFile.read(Path(model), KIND)
-        if not isinstance(encoder, Encoder):
-            encoder = Encoder(encoder or described.encoder, device=device)
+        encoder = as_encoder(encoder or described.encoder, device)
         return cls(Ensemble.load(Path(model), encoder.checkpoint), encoder)
 
     def _votes(self, passage: Passage) -> Iterator[tuple[Pair, torch.Tensor]]:

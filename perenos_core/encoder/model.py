@@ -179,3 +179,8 @@ class Encoder:
 
                 self._stacks[depth] = FloatLayers(self.checkpoint, depth, self.device)
         return self._stacks[depth]
+
+
+def as_encoder(encoder: str | Encoder, device: str) -> Encoder:
+    """One that is loaded already keeps its own device."""
+    return encoder if isinstance(encoder, Encoder) else Encoder(encoder, device=device)

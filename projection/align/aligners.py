@@ -101,13 +101,13 @@ class SimilarityAligner:
         ]
 
 
-def load_aligner(name: str, encoder: Encoder, *, model: Path | None = None) -> Aligner:
+def load_aligner(name: str, encoder: Encoder, *, model: str | Path | None = None) -> Aligner:
     """`model` is the folder of a learned aligner other than the shipped one."""
     if name not in get_args(AlignerName):
         raise InputError(f"unknown aligner {name!r}; use one of {', '.join(get_args(AlignerName))}")
     if name == "learned":
-        return LearnedAligner.load(model or SHIPPED, encoder)
-    if model is not None:
+        return LearnedAligner.load(Path(model or SHIPPED), encoder)
+    if model:
         raise InputError(f"--aligner-model has no use with --aligner {name}; drop one of them")
     if name == "simalign":
         from projection.align.simalign import SimAligner

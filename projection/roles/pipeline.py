@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from filters.change import Change
@@ -30,10 +29,6 @@ if TYPE_CHECKING:
     from srl.rolesets.notes import Note
 
 
-def _path(value: str | Path | None) -> Path | None:
-    return None if value is None else Path(value)
-
-
 class Projector:
     """Holds the models, each loaded when it is first needed, and projects any number of pairs."""
 
@@ -48,11 +43,11 @@ class Projector:
 
     @cached_property
     def aligner(self) -> Aligner:
-        return load_aligner(self.settings.aligner, self.encoder, model=_path(self.settings.aligner_model))
+        return load_aligner(self.settings.aligner, self.encoder, model=self.settings.aligner_model)
 
     @cached_property
     def source_labeller(self) -> Labeller:
-        return load_labeller("en", self.encoder, _path(self.settings.source_model))
+        return load_labeller("en", self.encoder, self.settings.source_model)
 
     @cached_property
     def target_labeller(self) -> Labeller | None:
@@ -64,7 +59,7 @@ class Projector:
         if not settings.target_model and not fits_shipped(settings.lang, self.encoder):
             log.info("Re-labelling is off: the shipped labeller was trained on another encoder.")
             return None
-        return load_labeller(settings.lang, self.encoder, _path(settings.target_model))
+        return load_labeller(settings.lang, self.encoder, settings.target_model)
 
     @cached_property
     def rolesets(self) -> "RussianRolesets":

@@ -72,8 +72,7 @@ class TreeProjector:
         filters = DISCOURSE_FILTERS.announce(settings.filters, settings.without, lists)
         syntax = load_syntax(settings.syntax, settings.lang)
         encoder = encoder or Encoder(settings.encoder, device=settings.device)
-        model = Path(settings.aligner_model) if settings.aligner_model else None
-        aligner = load_aligner(settings.aligner, encoder, model=model)
+        aligner = load_aligner(settings.aligner, encoder, model=settings.aligner_model)
         network = load_network(settings, encoder.checkpoint, syntax.name)
         mode = settings.mode or "balanced"
         return cls(encoder, aligner, syntax, network, lists, filters, settings.lang, mode)

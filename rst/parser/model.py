@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from perenos_core.batching import CHUNK_WORDS, chunks
-from perenos_core.encoder.model import Encoder
+from perenos_core.encoder.model import Encoder, as_encoder
 from perenos_core.errors import InputError
 from perenos_core.model_files import Card, ModelFile
 from rst.parser.classes import parse_label
@@ -60,7 +60,7 @@ class Parser:
         """A shipped parser, or the one in the folder `model`. By default, on the encoder that it names."""
         folder = model_folder(size, model)
         file = ModelFile.read(folder, KIND)
-        encoder = encoder if isinstance(encoder, Encoder) else Encoder(encoder or file.encoder, device=device)
+        encoder = as_encoder(encoder or file.encoder, device)
         with file.rebuilding(folder):
             network = Network(Config.of(file.config), encoder)
         file.load_weights(folder, network, encoder.checkpoint)

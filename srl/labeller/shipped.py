@@ -19,11 +19,11 @@ def fits_shipped(lang: str, encoder: Encoder) -> bool:
     return ModelFile.read(SHIPPED / lang, KIND).encoder_digest == encoder.checkpoint.digest
 
 
-def load_labeller(lang: str, encoder: Encoder, folder: Path | None = None) -> Labeller:
+def load_labeller(lang: str, encoder: Encoder, folder: str | Path | None = None) -> Labeller:
     """The labeller in `folder`, or else the shipped one of a language."""
-    if folder is None and lang not in shipped_languages():
+    if not folder and lang not in shipped_languages():
         known = " and ".join(shipped_languages())
         raise ResourceError(
             f"labellers are shipped for {known}, not {lang!r}; make one with perenos srl bootstrap"
         )
-    return Labeller.load(folder or SHIPPED / lang, encoder)
+    return Labeller.load(Path(folder or SHIPPED / lang), encoder)
