@@ -56,7 +56,7 @@ class Scene:
         self._swap(at, argument, replace(argument, role=role))
 
     def move(self, at: int, argument: Argument, head: int, span: Span) -> None:
-        self._record("moved", at, argument, f"{self._text(span)} (head {self.words[head].form})")
+        self._record("moved", at, argument, f"{self.sentence.text_of(span)} (head {self.words[head].form})")
         self._swap(at, argument, replace(argument, head=head, span=span))
 
     def add(self, at: int, argument: Argument) -> None:
@@ -75,14 +75,13 @@ class Scene:
             self.predicates[at], arguments=tuple(sorted(kept, key=lambda a: a.extent))
         )
 
-    def _text(self, span: Span) -> str:
-        return " ".join(word.form for word in self.words[slice(*span)])
-
     def _record(self, action: Action, at: int, argument: Argument | None, result: str = "") -> None:
         assert self.filter is not None
         label, span = (argument.role, argument.extent) if argument else ("", Span(at, at + 1))
         name, reason, roleset = self.filter.name, self.filter.reason, self.predicates[at].roleset
-        self.changes.append(Change(name, action, reason, roleset, label, self._text(span), result, span=span))
+        self.changes.append(
+            Change(name, action, reason, roleset, label, self.sentence.text_of(span), result, span=span)
+        )
 
 
 def head_of(argument: Argument) -> int:

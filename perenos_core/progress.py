@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from perenos_core.display import spell_controls
 
 log = logging.getLogger("perenos")
+MOST_NAMED = 20
+"""Of the things that a job skips, notes name so many."""
 _shown = ContextVar("progress_shown", default=False)
 
 

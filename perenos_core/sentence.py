@@ -87,6 +87,10 @@ class Sentence:
     def forms(self) -> list[str]:
         return [word.form for word in self.words]
 
+    def text_of(self, span: Span) -> str:
+        """Some words with spaces between, for a report."""
+        return " ".join(word.form for word in self.words[span.start : span.end])
+
     def as_read(self) -> Self:
         """The sentence with `readable` forms, for rules and features to look at. It is not for output."""
         forms = list(readable(self.forms))

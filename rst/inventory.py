@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import cast
 
 from perenos_core.errors import InputError
-from rst.tree import Document, Label, Nuclearity
+from rst.tree import Document, Label
 
 DATA = Path(__file__).parent / "data"
 FINE = "fine"
@@ -32,8 +31,7 @@ class Inventory:
     def coarsen(self, label: Label) -> Label:
         """The class of a label. A class is its own class."""
         coarse = str(Label(self.coarse_name(label.relation), label.nuclearity))
-        relation, _, nuclearity = self.classes.get(coarse, coarse).rpartition("_")
-        return Label(relation, cast(Nuclearity, nuclearity))
+        return Label.parse(self.classes.get(coarse, coarse))
 
 
 @cache

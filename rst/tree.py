@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Literal, NamedTuple, Self, TypeVar
+from typing import Literal, NamedTuple, Self, TypeVar, cast
 
 from perenos_core.display import Displayed
 from perenos_core.sentence import Span
@@ -26,6 +26,12 @@ class Label(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.relation}_{self.nuclearity}"
+
+    @classmethod
+    def parse(cls, name: str) -> "Label":
+        """From a name such as `joint_NN`."""
+        relation, _, nuclearity = name.rpartition("_")
+        return cls(relation, cast(Nuclearity, nuclearity))
 
 
 @dataclass(slots=True, eq=False, repr=False)

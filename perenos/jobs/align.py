@@ -12,7 +12,7 @@ from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite
 from perenos_core.languages import language_code
-from perenos_core.progress import log
+from perenos_core.progress import MOST_NAMED, log
 from perenos_core.sentence import Sentence
 from projection.align.aligners import links_of, load_aligner
 from projection.align.links import Link
@@ -23,8 +23,6 @@ from projection.records import pair_items, pairs_of
 from projection.settings import Settings
 from projection.shards import Json, Work, long_run, unfinished_beside
 from srl.texts import Text, as_labelled, paired
-
-_NAMED_FAULTS = 20
 
 
 class WordAligner:
@@ -124,7 +122,7 @@ def align(
         def take(rows: Json) -> None:
             for lines, n_links, fault in rows:
                 counts.update({"pairs": 1, "skipped pairs": int(bool(fault)), "links": n_links})
-                if fault and counts["skipped pairs"] <= _NAMED_FAULTS:
+                if fault and counts["skipped pairs"] <= MOST_NAMED:
                     log.info("Pair %d has an empty line of links. %s", counts["pairs"], fault)
                 for file, line in zip(files, lines, strict=True):
                     file.write(line + "\n")

@@ -14,7 +14,7 @@ from perenos_core.encoder.model import Encoder
 from perenos_core.errors import InputError
 from perenos_core.files import read_lines, refuse_overwrite
 from perenos_core.languages import check_script
-from perenos_core.progress import log
+from perenos_core.progress import MOST_NAMED, log
 from perenos_core.sentence import MAX_WORDS
 from perenos_core.syntax import load_syntax
 from projection.records import count_words, decode_text, encode_text
@@ -29,7 +29,6 @@ from srl.rolesets.notes import Note
 from srl.texts import Text, as_labelled, is_plain, listed, read_sentences
 
 _Scheme = Literal["propbank", "framebank"]
-_NAMED = 20
 _DROPPED = "roles with no place in Russian PropBank"
 
 
@@ -145,7 +144,7 @@ class RoleLabeller:
                 for text, own in rows:
                     output.write(text)
                     counts.update(own)
-                    if "skipped sentences" in own and counts["skipped sentences"] <= _NAMED:
+                    if "skipped sentences" in own and counts["skipped sentences"] <= MOST_NAMED:
                         number = counts["sentences"]
                         log.info("Sentence %d is over %d words, and has no roles.", number, MAX_WORDS)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from perenos.jobs.folders import require_folder
 from perenos_core.errors import InputError
 from perenos_core.files import refuse_overwrite, suffix_of
-from perenos_core.progress import log
+from perenos_core.progress import MOST_NAMED, log
 from perenos_core.word_ends import visible
 from projection.settings import Settings
 from projection.shards import UNFINISHED, Item, Json, Work, long_run
@@ -25,7 +25,6 @@ from rst.formats.json_trees import decode_document, encode_document
 from rst.parser.model import Parser, require_parsable
 from rst.tree import Document, Node
 
-_NAMED = 20
 _CHARACTERS_A_WORD = 3
 """For sizing shards, as not every language has spaces. Nothing overlaps the last one, so they are small."""
 
@@ -131,5 +130,5 @@ def parse(
         job.run("Parsing", map(_item, _documents(files, edus)), len(names), take, ray)
     if empty:
         counts["empty documents"] = len(empty)
-        log.warning("Skipped as they have no text (%d): %s", len(empty), ", ".join(empty[:_NAMED]))
+        log.warning("Skipped as they have no text (%d): %s", len(empty), ", ".join(empty[:MOST_NAMED]))
     return counts

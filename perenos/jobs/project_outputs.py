@@ -16,7 +16,7 @@ from perenos.views.role_report import RoleReport
 from perenos.views.tree_report import TreeReport
 from perenos_core.errors import InputError
 from perenos_core.files import digest, write_whole
-from perenos_core.progress import log
+from perenos_core.progress import MOST_NAMED, log
 from perenos_core.table import Table
 from projection import records
 from projection.align.links import Link
@@ -35,7 +35,6 @@ from srl.roles import Labelled
 
 PARSED = "parsed"
 """The folder of the English trees. `eval` and `view` do not look into it for targets."""
-_NAMED = 20
 Reject = Callable[[str, int, Iterable[Change]], None]
 """Writes rows of `rejected.tsv` for a document and a pair. Pair 0 is the document as a whole."""
 
@@ -215,12 +214,14 @@ class TreeOutputs:
         out, linked = self._out, self._out.glob(f"*{LINKS_SUFFIX}")
         earlier = sorted({path.name.removesuffix(LINKS_SUFFIX) for path in linked} - self._written)
         if files := [f"{name}.rs3" for name in earlier if (out / f"{name}.rs3").exists()]:
-            log.warning("Left in %s from an earlier run (%d): %s", out, len(files), ", ".join(files[:_NAMED]))
+            log.warning(
+                "Left in %s from an earlier run (%d): %s", out, len(files), ", ".join(files[:MOST_NAMED])
+            )
         reasons = [*self._run.refused.values(), *self._run.unpaired.values()]
         if required and not self._written:
             others = f" ({len(reasons) - 1:,} more are in rejected.tsv)" if len(reasons) > 1 else ""
             raise InputError(reasons[0] + others)
-        for reason in reasons[:_NAMED]:
+        for reason in reasons[:MOST_NAMED]:
             log.warning("Skipped %s", reason)
-        if len(reasons) > _NAMED:
-            log.warning("Skipped %d more documents; rejected.tsv names them.", len(reasons) - _NAMED)
+        if len(reasons) > MOST_NAMED:
+            log.warning("Skipped %d more documents; rejected.tsv names them.", len(reasons) - MOST_NAMED)

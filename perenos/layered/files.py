@@ -9,7 +9,7 @@ from perenos.layered.json_file import FORMAT, read_layered_json
 from perenos_core.conllu import NEW_DOCUMENT
 from perenos_core.errors import InputError
 from perenos_core.files import suffix_of
-from perenos_core.progress import log
+from perenos_core.progress import MOST_NAMED, log
 from rst.formats import pairing_key, read_documents, source_files
 from rst.formats.json_trees import names_format
 from rst.tree import Document
@@ -17,7 +17,6 @@ from srl.formats import read_roles
 from srl.roles import Labelled
 
 _PROJECTED_ROLES = "target.conllup"
-_NAMED = 20
 
 
 def is_layered(path: Path) -> bool:
@@ -84,7 +83,7 @@ def _paired(
     }
     for lack, names in lone.items():
         if names:
-            log.warning("Left out for want of %s (%d): %s", lack, len(names), repr(names[:_NAMED])[1:-1])
+            log.warning("Left out for want of %s (%d): %s", lack, len(names), repr(names[:MOST_NAMED])[1:-1])
     return [(by_key[pairing_key(name)], own) for name, own in documents if pairing_key(name) in by_key]
 
 

@@ -23,7 +23,7 @@ class Difference:
 
 
 def words_of(labelled: Labelled, span: Span) -> str:
-    return clip(" ".join(word.form for word in labelled.sentence.words[span.start : span.end]), 160)
+    return clip(labelled.sentence.text_of(span), 160)
 
 
 def parts_of(predicate: Predicate) -> list[Predicate | Argument]:

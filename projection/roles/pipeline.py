@@ -154,7 +154,6 @@ class Projector:
     def _rename(self, result: ProjectedPair) -> list[Change]:
         notes: list[Note] = []
         result.target = self.rolesets.convert(result.target, notes)
-        forms = result.target.sentence.forms
         return [
             # Keeping an English roleset is no reason to call the whole pair skipped.
             Change(
@@ -163,7 +162,7 @@ class Projector:
                 reason,
                 predicate,
                 label,
-                " ".join(forms[slice(*span)]),
+                result.target.sentence.text_of(span),
                 new,
                 span=span,
             )

@@ -21,7 +21,7 @@ LOSSES = {
 def _loss(
     name: str, roleset: str, role: str, sentence: Sentence, span: Span, *, in_target: bool = False
 ) -> Change:
-    text = " ".join(word.form for word in sentence.words[slice(*span)])
+    text = sentence.text_of(span)
     return Change(
         name, "removed", LOSSES[name], roleset, role, text, "", "target" if in_target else "source", span
     )

@@ -57,7 +57,7 @@ class _Merge:
         label, span = (
             (argument.role, argument.extent) if argument else ("", Span(predicate.word, predicate.word + 1))
         )
-        text = " ".join(word.form for word in self._sentence.words[slice(*span)])
+        text = self._sentence.text_of(span)
         change = Change(NAME, action, _REASONS[action], predicate.roleset, label, text, result, span=span)
         self.changes.append(change)
 

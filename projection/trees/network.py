@@ -16,7 +16,6 @@ from perenos_core.model_files import ModelFile
 from perenos_core.progress import log
 from projection.settings import Settings
 from projection.trees.features import N_JOIN_NUMBERS, N_SYMBOLS, N_WORD_NUMBERS, Candidates, Features
-from rst.parser.classes import parse_label
 from rst.tree import Label
 
 SHIPPED = Path(__file__).parent / "model"
@@ -53,7 +52,7 @@ class TreeNetwork(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.config, hidden, width = config, config.hidden, config.symbol_width
-        self._labels = [parse_label(label) for label in config.labels]
+        self._labels = [Label.parse(label) for label in config.labels]
         self.symbols = nn.EmbeddingBag(N_SYMBOLS, width, mode="sum")
         # A symbol that training never meets stays at zero, and so says nothing.
         nn.init.zeros_(self.symbols.weight)

@@ -12,18 +12,13 @@ _SAME = {"contingency": "condition", "cause-effect": "causal"}
 _ONE_INVENTORY = {"rus.rrg": "eng.gum", "zho.gcdt": "eng.gum"}
 
 
-def parse_label(name: str) -> Label:
-    relation, _, nuclearity = name.rpartition("_")
-    return Label(relation, cast(Nuclearity, nuclearity))
-
-
 class Classes:
     """Union merges classes by name. Multi-head is the same layer with each inventory's classes kept apart."""
 
     def __init__(self, config: Config) -> None:
         self.treebanks = list(config.classes)
         self._apart = config.variant.labels == "multi-head"
-        own = [[parse_label(name) for name in names] for names in config.classes.values()]
+        own = [[Label.parse(name) for name in names] for names in config.classes.values()]
         keys = [[self._key(number, label) for label in labels] for number, labels in enumerate(own)]
         self.keys = list(dict.fromkeys(key for each in keys for key in each))
         self._numbers = {key: number for number, key in enumerate(self.keys)}

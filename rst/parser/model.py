@@ -8,13 +8,12 @@ from perenos_core.batching import CHUNK_WORDS, chunks
 from perenos_core.encoder.model import Encoder, as_encoder
 from perenos_core.errors import InputError
 from perenos_core.model_files import Card, ModelFile
-from rst.parser.classes import parse_label
 from rst.parser.config import SIZES, Config
 from rst.parser.decoding import Decoding
 from rst.parser.inputs import Reading, encoded_passages
 from rst.parser.network import Network
 from rst.text import Text, as_documents, is_russian, read_any
-from rst.tree import Document, Node, Relation
+from rst.tree import Document, Label, Node, Relation
 
 KIND = "discourse parser"
 MAX_CHARACTERS = 3_000_000
@@ -103,7 +102,7 @@ class Parser:
 
     def _relations(self, inventory: str) -> list[Relation]:
         """The whole inventory, so that an editor offers every relation."""
-        labels = map(parse_label, self.network.config.classes[inventory])
+        labels = map(Label.parse, self.network.config.classes[inventory])
         return sorted({Relation(label.relation, label.nuclearity == "NN") for label in labels})
 
     def _decodings(
