@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from perenos.cli import options
 from perenos.cli.app import app
 from perenos.cli.printing import one_line
 
@@ -26,9 +27,7 @@ def convert_command(
         str | None,
         typer.Option(help="Tokenise as this language for tok, conllu and rels. Default: at spaces."),
     ] = None,
-    words: Annotated[
-        Path | None, typer.Option(help="The treebank that has a stand-off role file's words.")
-    ] = None,
+    words: options.Words = None,
     roles: Annotated[
         Path | None, typer.Option(help="A role file over the trees' text. JSON then holds both layers.")
     ] = None,

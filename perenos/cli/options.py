@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-_MODELS, _LINKS = "Models", "Links"
+MODELS, LINKS, PARSER = "Models", "Links", "Parsing plain documents"
 
 Lang = Annotated[str, typer.Option(help="The translation's language code.")]
 Tokenized = Annotated[bool, typer.Option("--tokenized", help="In plain text, a word is a run of non-spaces.")]
@@ -20,30 +20,33 @@ Rolesets = Annotated[
 ]
 Aligner = Annotated[
     Literal["learned", "argmax", "itermax", "simalign"],
-    typer.Option(case_sensitive=False, help="How words are linked.", rich_help_panel=_LINKS),
+    typer.Option(case_sensitive=False, help="How words are linked.", rich_help_panel=LINKS),
 ]
 AlignerModel = Annotated[
-    Path | None, typer.Option(help="A learned aligner of your own.", rich_help_panel=_LINKS)
+    Path | None, typer.Option(help="A learned aligner of your own.", rich_help_panel=LINKS)
 ]
 Threshold = Annotated[
     float | None,
     typer.Option(
-        help="Keep links above this confidence (0.5 for the learned aligner).", rich_help_panel=_LINKS
+        help="Keep links above this confidence (0.5 for the learned aligner).", rich_help_panel=LINKS
     ),
 ]
 Syntax = Annotated[
     Literal["auto", "natasha", "stanza", "none"],
-    typer.Option(case_sensitive=False, help="What parses text that has no tree.", rich_help_panel=_MODELS),
+    typer.Option(case_sensitive=False, help="What parses text that has no tree.", rich_help_panel=MODELS),
 ]
 EncoderName = Annotated[
-    str, typer.Option(help="A BERT or XLM-R model, by name or folder.", rich_help_panel=_MODELS)
+    str, typer.Option(help="A BERT or XLM-R model, by name or folder.", rich_help_panel=MODELS)
 ]
 Device = Annotated[
     Literal["auto", "cpu", "cpu-fp32", "cuda"],
-    typer.Option(case_sensitive=False, help="Where models run. `cpu` uses int8.", rich_help_panel=_MODELS),
+    typer.Option(case_sensitive=False, help="Where models run. `cpu` uses int8.", rich_help_panel=MODELS),
 ]
-Size = Annotated[
-    Literal["base", "large"], typer.Option(case_sensitive=False, help="`large` is more accurate, and slower.")
+_Sizes = Literal["base", "large"]
+_SIZE_HELP = "`large` is more accurate than `base`, and slower."
+Size = Annotated[_Sizes, typer.Option(case_sensitive=False, help=_SIZE_HELP)]
+SizeIfParsed = Annotated[
+    _Sizes | None, typer.Option(case_sensitive=False, help=_SIZE_HELP, rich_help_panel=PARSER)
 ]
 Against = Annotated[Path | None, typer.Option(help="A second prediction to compare with.")]
 Partial = Annotated[

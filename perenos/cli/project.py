@@ -8,11 +8,12 @@ import typer
 from perenos.cli import options
 from perenos.cli.app import app
 from perenos.cli.cluster import Ray, RayCommand
+from perenos.cli.options import LINKS, MODELS, PARSER
 from perenos.cli.printing import one_line, print_table
 from perenos_core.encoder import BASE
 from perenos_core.table import Table
 
-_FILTERS, _LINKS, _MODELS, _PARSER = "Filters", "Links", "Models", "Parsing plain documents"
+_FILTERS = "Filters"
 
 
 def _flag(name: str, summary: str, panel: str | None = None) -> object:
@@ -52,31 +53,24 @@ def project(
         Path | None,
         typer.Option(help="Another language's lists, or some to replace ours.", rich_help_panel=_FILTERS),
     ] = None,
-    links: Annotated[
-        Path | None, typer.Option(help="Your own Pharaoh links.", rich_help_panel=_LINKS)
-    ] = None,
-    links_one_based: Annotated[bool, _flag("--links-one-based", "They count from 1.", _LINKS)] = False,
-    links_target_first: Annotated[bool, _flag("--links-target-first", "They are j-i.", _LINKS)] = False,
+    links: Annotated[Path | None, typer.Option(help="Your own Pharaoh links.", rich_help_panel=LINKS)] = None,
+    links_one_based: Annotated[bool, _flag("--links-one-based", "They count from 1.", LINKS)] = False,
+    links_target_first: Annotated[bool, _flag("--links-target-first", "They are j-i.", LINKS)] = False,
     aligner: options.Aligner = "learned",
     aligner_model: options.AlignerModel = None,
     threshold: options.Threshold = None,
     source_model: Annotated[
-        Path | None, typer.Option(help="An English labeller.", rich_help_panel=_MODELS)
+        Path | None, typer.Option(help="An English labeller.", rich_help_panel=MODELS)
     ] = None,
     target_model: Annotated[
-        Path | None, typer.Option(help="A target labeller or tree network.", rich_help_panel=_MODELS)
+        Path | None, typer.Option(help="A target labeller or tree network.", rich_help_panel=MODELS)
     ] = None,
-    size: Annotated[
-        Literal["base", "large"] | None,
-        typer.Option(
-            case_sensitive=False, help="`large` is more accurate than `base`.", rich_help_panel=_PARSER
-        ),
-    ] = None,
+    size: options.SizeIfParsed = None,
     inventory: Annotated[
-        str | None, typer.Option(help="Whose relations to use. By default, eng.gum.", rich_help_panel=_PARSER)
+        str | None, typer.Option(help="Whose relations to use. By default, eng.gum.", rich_help_panel=PARSER)
     ] = None,
     parser_model: Annotated[
-        Path | None, typer.Option(help="A parser of your own.", rich_help_panel=_PARSER)
+        Path | None, typer.Option(help="A parser of your own.", rich_help_panel=PARSER)
     ] = None,
     syntax: options.Syntax = "auto",
     encoder: options.EncoderName = BASE,
