@@ -20,8 +20,9 @@ lint:
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Most tests keep one core busy, so two processes of one thread beat one of two.
 pytest:
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

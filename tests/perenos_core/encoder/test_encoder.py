@@ -30,6 +30,14 @@ def test_word_vectors_are_means_of_hugging_faces_piece_vectors(tiny_encoders, ki
         assert torch.cosine_similarity(vectors, torch.stack(means)).min() > least
 
 
+def test_the_number_of_threads_changes_nothing(tiny_encoders, monkeypatch):
+    encoder, found = Encoder(str(tiny_encoders["bert"]), device="cpu"), []
+    for threads in (1, 4):
+        monkeypatch.setattr(torch, "get_num_threads", lambda threads=threads: threads)
+        found.append(encoder.encode([WORDS * n for n in range(9)], [3]))
+    torch.testing.assert_close(*found, rtol=0, atol=0)
+
+
 def test_a_second_task_gets_the_same_vectors_without_running_the_layers(tiny_encoders, monkeypatch):
     encoder = Encoder(str(tiny_encoders["bert"]), device="cpu")
     sentences = [["it", "'", "s", "so"], ["new"], WORDS]
