@@ -46,8 +46,5 @@ def select(
 
     found = select_roles(roles, out, precision, calibration=calibration)
     print_table(Table("", ["Counted", "Number"], [row for row in found.counts.items() if row[1]]))
-    print(
-        one_line(
-            f"Wrote {out}. Expected precision {found.expected_precision:.1f}; lowest chance {found.threshold}."
-        )
-    )
+    expected = f"Expected precision {found.expected_precision:.1f}; lowest chance {found.threshold}"
+    print(one_line(f"Wrote {out}. {expected}."))
