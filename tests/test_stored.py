@@ -117,6 +117,7 @@ def test_each_format_s_present_version_and_each_kind_of_model_has_a_file():
         "calibration-{}.json": calibration.VERSION,
         "model-{}": model_files.FORMAT_VERSION,
         "bootstrap-{}": rounds.FORMAT_VERSION,
+        "bootstrap-round-{}.json": rounds.FORMAT_VERSION,
         "run-{}": outputs.RUN_FORMAT_VERSION,
         "unfinished-{}": shards.FORMAT_VERSION,
     }
@@ -158,6 +159,15 @@ def test_a_stopped_bootstrap_goes_on_with_its_own_settings_only(monkeypatch):
         perenos.bootstrap(*arguments, tokenized=True, seed=8)
     with pytest.raises(InterruptedError, match="round-1"):
         perenos.bootstrap(*arguments, tokenized=True, seed=7)
+
+
+def test_a_finished_round_of_bootstrapping_is_reported_and_not_done_again():
+    shutil.copytree("model-1/labeller", "bootstrap-1/round-1")
+    shutil.copy("bootstrap-round-1.json", "bootstrap-1/round-1/round.json")
+    settings = perenos.Settings(source_model="model-1/labeller")
+    table = perenos.bootstrap("en.txt", "ru.txt", "bootstrap-1", settings, tokenized=True, seed=7, rounds=1)
+    assert table.rows == [[1, 11, 1, 0, 0, 17, 66.7, 44]]
+    assert loaded("bootstrap-1/model/model.json") == loaded("model-1/labeller/model.json")
 
 
 def project(out, settings=SETTINGS):

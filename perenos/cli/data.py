@@ -39,11 +39,8 @@ def pairs(
     from perenos_core.parallel_corpora import write_pairs
 
     count = write_pairs(name, out)
-    print(
-        one_line(
-            f"Wrote {out / 'en.txt'} and {out / 'ru.txt'}: {count:,} pairs. Licence: {corpus(name).licence}."
-        )
-    )
+    files = f"{out / 'en.txt'} and {out / 'ru.txt'}"
+    print(one_line(f"Wrote {files}: {count:,} pairs. Licence: {corpus(name).licence}."))
 
 
 @data_app.command("stats")
