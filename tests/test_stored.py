@@ -168,6 +168,9 @@ def test_a_finished_round_of_bootstrapping_is_reported_and_not_done_again():
     table = perenos.bootstrap("en.txt", "ru.txt", "bootstrap-1", settings, tokenized=True, seed=7, rounds=1)
     assert table.rows == [[1, 11, 1, 0, 0, 17, 66.7, 44]]
     assert loaded("bootstrap-1/model/model.json") == loaded("model-1/labeller/model.json")
+    Path("bootstrap-1/round-1/round.json").write_text("[]")
+    with pytest.raises(perenos.InputError, match=r"round\.json: this record is damaged"):
+        perenos.bootstrap("en.txt", "ru.txt", "bootstrap-1", settings, tokenized=True, seed=7, rounds=1)
 
 
 def project(out, settings=SETTINGS):

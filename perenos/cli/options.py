@@ -38,6 +38,10 @@ Syntax = Annotated[
 EncoderName = Annotated[
     str, typer.Option(help="A BERT or XLM-R model, by name or folder.", rich_help_panel=MODELS)
 ]
+ModelsEncoder = Annotated[
+    str | None,
+    typer.Option(help="A BERT or XLM-R model, by name or folder. By default, the model's own."),
+]
 Device = Annotated[
     Literal["auto", "cpu", "cpu-fp32", "cuda"],
     typer.Option(case_sensitive=False, help="Where models run. `cpu` uses int8.", rich_help_panel=MODELS),

@@ -10,10 +10,6 @@ from perenos.cli.app import rst_app
 from perenos.cli.cluster import Ray, RayCommand
 from perenos.cli.counts import print_counts, print_trained
 
-_Encoder = Annotated[
-    str | None, typer.Option(help="A BERT or XLM-R model, by name or folder. By default, the size's own.")
-]
-
 
 @rst_app.command("parse", cls=RayCommand)
 def parse(
@@ -25,7 +21,7 @@ def parse(
     edus: Annotated[bool, typer.Option("--edus", help="The input has an EDU a line: keep them.")] = False,
     size: options.Size = "base",
     model: Annotated[Path | None, typer.Option(help="A parser of your own.")] = None,
-    encoder: _Encoder = None,
+    encoder: options.ModelsEncoder = None,
     device: options.Device = "auto",
     ray: Ray = None,
 ) -> None:
@@ -61,7 +57,7 @@ def train(
     ] = None,
     epochs: options.Epochs = None,
     seed: options.Seed = 1,
-    encoder: _Encoder = None,
+    encoder: options.ModelsEncoder = None,
     device: options.Device = "auto",
 ) -> None:
     """Train a parser, from nothing or from ours. An interrupted run resumes."""

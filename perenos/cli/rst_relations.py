@@ -56,9 +56,7 @@ def label(
     keep_nuclearity: Annotated[
         bool, typer.Option("--keep-nuclearity", help="In trees, change only the names of relations.")
     ] = False,
-    encoder: Annotated[
-        str | None, typer.Option(help="Where the model's encoder is, if it has moved.")
-    ] = None,
+    encoder: options.ModelsEncoder = None,
     device: options.Device = "auto",
 ) -> None:
     """Name the relations of trees, or of the rows of .rels files."""

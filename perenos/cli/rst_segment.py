@@ -19,12 +19,15 @@ def segment(
     inventory: Annotated[str | None, typer.Option(help="The treebank whose kind of EDUs you want.")] = None,
     size: options.Size = "base",
     model: Annotated[Path | None, typer.Option(help="A segmenter or a parser of your own.")] = None,
+    encoder: options.ModelsEncoder = None,
     device: options.Device = "auto",
 ) -> None:
     """Cut text into elementary discourse units."""
     from perenos.jobs.segment import segment as run_segment
 
-    run = run_segment(source, out, model=model, inventory=inventory, size=size, device=device)
+    run = run_segment(
+        source, out, model=model, inventory=inventory, size=size, encoder=encoder, device=device
+    )
     print(one_line(f"Wrote {out}. Documents: {run.n_documents:,}. EDUs: {run.n_edus:,}."))
 
 

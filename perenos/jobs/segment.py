@@ -42,15 +42,15 @@ class SegmentRun(NamedTuple):
         return as_html(self)
 
 
-def _load(model: str | Path | None, size: str, device: str) -> Segmenter | Parser:
+def _load(model: str | Path | None, size: str, encoder: str | None, device: str) -> Segmenter | Parser:
     if model is not None:
         try:
             ModelFile.read(Path(model), KIND)
         except ResourceError:
             pass  # Either it is a parser, or loading it as one says what is wrong with it.
         else:
-            return Segmenter.load(model, device)
-    return Parser.load(size=size, model=model, device=device)
+            return Segmenter.load(model, device, encoder=encoder)
+    return Parser.load(size=size, model=model, device=device, encoder=encoder)
 
 
 def _is_disrpt(path: Path) -> bool:
@@ -142,6 +142,7 @@ def segment(
     model: str | Path | None = None,
     inventory: str | None = None,
     size: str = "base",
+    encoder: str | None = None,
     device: str = "auto",
 ) -> SegmentRun:
     """Segment a file, or a folder's files. `model` is a segmenter's folder or a parser's."""
@@ -150,7 +151,7 @@ def segment(
     empty = [file.name for file, target in targets.items() if not _check(file, target)]
     if len(empty) == len(targets):
         raise InputError("there is no text here; give a document with at least one word", source)
-    loaded, counts = _load(model, size, device), []
+    loaded, counts = _load(model, size, encoder, device), []
     with drafts(targets) as draft_of, task("Segmenting", len(targets)) as advance:
         for file, target in targets.items():
             counts += _segment_file(loaded, file, draft_of(target), inventory)

@@ -116,18 +116,25 @@ def _run_round(job: _Job, folder: Path, previous: Path | None) -> None:
         json.dump(record, file, indent=1)
 
 
+def _figures(path: Path) -> list[float]:
+    """A finished round's row of the table."""
+    try:
+        record = json.loads(read_text(path))
+        verdicts = [int(record["counts"].get(verdict, 0)) for verdict in _VERDICTS]
+        return [*verdicts, int(record["predicates"]), float(record["score"]), int(record["seconds"])]
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+        raise InputError("this record is damaged; delete it to do its round again", path) from None
+
+
 def _run_rounds(job: _Job, out: Path, rounds: int) -> Table:
     """Do the rounds that are not done, and copy the last one's labeller to `out/model`."""
     rows, folders = [], [out / f"round-{number}" for number in range(1, rounds + 1)]
     for number, (previous, folder) in enumerate(zip([None, *folders], folders, strict=False), 1):
         if not (folder / "round.json").exists():
             _run_round(job, folder, previous)
-        record = json.loads(read_text(folder / "round.json"))
-        verdicts, score = [record["counts"].get(verdict, 0) for verdict in _VERDICTS], record["score"]
-        rows.append([number, *verdicts, record["predicates"], score, record["seconds"]])
-        log.info(
-            "Round %d kept %d of %d pairs; held-out span F1 %.1f.", number, verdicts[0], job.count, score
-        )
+        kept, *_, score, _ = figures = _figures(folder / "round.json")
+        rows.append([number, *figures])
+        log.info("Round %d kept %d of %d pairs; held-out span F1 %.1f.", number, kept, job.count, score)
     for name in FILES:
         with staged(out / "model" / name) as scratch:
             shutil.copyfile(folders[-1] / name, scratch)

@@ -97,7 +97,8 @@ class Segmenter:
     source: Encoder | Vectors
 
     @classmethod
-    def load(cls, folder: str | Path, device: str = "auto") -> Self:
+    def load(cls, folder: str | Path, device: str = "auto", *, encoder: str | None = None) -> Self:
+        """By default, on the encoder that the model names."""
         folder = Path(folder)
         described = ModelFile.read(folder, KIND)
         with described.rebuilding(folder):
@@ -112,9 +113,9 @@ class Segmenter:
                 parts.load_state_dict(load_file(folder / FILES[0]))
         if not described.encoder:
             return cls(network.to(choose_device(device)).eval(), vectors)
-        encoder = Encoder(described.encoder, device=device)
-        described.load_weights(folder, parts, encoder.checkpoint)
-        return cls(network.to(encoder.device), encoder)
+        source = Encoder(encoder or described.encoder, device=device)
+        described.load_weights(folder, parts, source.checkpoint)
+        return cls(network.to(source.device), source)
 
     def save(self, folder: Path, card: Card) -> None:
         """Static vectors are saved too, so the folder needs neither their file nor an encoder."""

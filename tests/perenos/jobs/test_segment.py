@@ -1,4 +1,5 @@
 import random
+import shutil
 
 import pytest
 
@@ -114,9 +115,11 @@ def test_one_bad_file_stops_a_folder_before_any_output(folder, tmp_path):
 
 def test_a_segmenter_on_an_encoder_scores_as_its_card_says(folder, tmp_path, tiny_encoders, own_home, cli):
     (dev := tmp_path / "dev.conllu").write_text(corpus(3, 2))
-    arguments = ["--dev", dev, "--epochs", 2, "--encoder", tiny_encoders["bert"], "--out", tmp_path / "m"]
+    encoder = shutil.copytree(tiny_encoders["bert"], tmp_path / "encoder")
+    arguments = ["--dev", dev, "--epochs", 2, "--encoder", encoder, "--out", tmp_path / "m"]
     done = cli("rst", "train-segmenter", folder / "train.conllu", *arguments)
-    perenos.segment(dev, tmp_path / "o.conllu", model=tmp_path / "m")
+    moved = encoder.rename(tmp_path / "moved")
+    cli("rst", "segment", dev, "--out", tmp_path / "o.conllu", "--model", tmp_path / "m", "--encoder", moved)
     f1 = perenos.score_segments(dev, tmp_path / "o.conllu").counts["seg"].f1
     assert f1 > 90 and f"Development F1, own: {f1:.1f}." in done.stdout
 
