@@ -157,7 +157,7 @@ def test_the_api_page_lists_every_public_name():
 
 
 def test_the_readmes_figures_are_those_of_the_manual():
-    section = (ROOT / "README.md").read_text("utf-8").partition("## Figures")[2].partition("\n## ")[0]
+    section = (ROOT / "README.md").read_text("utf-8").partition("## Figures")[2].partition("\n## Limits")[0]
     manual = " ".join(page.read_text("utf-8") for page in ROOT.glob("docs/**/*.md"))
     figures, measured = (set(re.findall(r"\d+\.\d+", text)) for text in (section, manual))
     assert figures
