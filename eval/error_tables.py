@@ -11,6 +11,7 @@ from srl.matching import Unit, match_arguments
 from srl.metrics import UNITS
 from srl.roles import Argument, Labelled
 
+CAUSES_TITLE = "Errors by cause"
 _EXAMPLE_WORDS = 8
 _MOVES = ("Right gained", "Right lost", "Wrong removed", "Wrong added")
 _CAUSES_NOTE = (
@@ -77,7 +78,7 @@ class ErrorCounts:
         ]
         note = _CAUSES_NOTE + _PARTIAL_NOTE * self.partial
         return [
-            Table("Errors by cause", ["Cause", "Core", "% of core", "All", "% of all"], causes, note),
+            Table(CAUSES_TITLE, ["Cause", "Core", "% of core", "All", "% of all"], causes, note),
             Table("Errors by rule", ["Cause", "Rule", "Core", "All", "Pair", "Example"], rules),
         ]
 

@@ -11,7 +11,7 @@ from typing import Any
 from eval.significance import Estimate, Names, as_json, estimate, share, signed
 from perenos_core.counts import Counts, Tally, percent
 from perenos_core.display import Displayed
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.table import Cell, Table
 from projection.align.links import Link
 from projection.align.pharaoh import check_links, misreading, read_links, read_rows
@@ -206,12 +206,8 @@ def link_table(scorer: LinkScorer, against: LinkScorer | None = None, names: Nam
     note = (
         f"Gold has {scorer.sure:,} sure links and {scorer.possible - scorer.sure:,} that are only possible."
     )
-    return Table(
-        f"Links in {scorer.pairs:,} pair{'s' * (scorer.pairs != 1)}",
-        columns,
-        rows,
-        f"{note}\n{signed(scorer.signature)}",
-    )
+    title = f"Links in {counted(scorer.pairs, 'pair')}"
+    return Table(title, columns, rows, f"{note}\n{signed(scorer.signature)}")
 
 
 def link_json(scorer: LinkScorer, against: LinkScorer | None = None) -> dict[str, object]:

@@ -21,7 +21,7 @@ from eval.significance import (
 from perenos_core.conllu import line_of
 from perenos_core.counts import Tally
 from perenos_core.display import DisplayedList
-from perenos_core.errors import InputError
+from perenos_core.errors import InputError, counted
 from perenos_core.sentence import Sentence
 from perenos_core.spelling import fold
 from perenos_core.table import Cell, Table
@@ -195,7 +195,7 @@ def role_tables(
     lay_out: Callable[[str, str, list[_Row], str], list[Table]] = _alone
     if against:
         lay_out = functools.partial(_named, names=names) if names else _compared
-    title = f"Roles in {n_sentences:,} sentence{'s' * (n_sentences != 1)}"
+    title = f"Roles in {counted(n_sentences, 'sentence')}"
     tables = lay_out(title, "Measure", summary, note)
     for unit in units:
         by_role = _rows([each.role_tallies(unit) for each in scorers], n_sentences)

@@ -8,6 +8,7 @@ from eval.significance import INTERVAL, Measures, Names, as_json, estimate, meas
 from eval.trees import Scores
 from perenos_core.counts import Counts, Tally
 from perenos_core.display import DisplayedList
+from perenos_core.errors import counted
 from perenos_core.table import Cell, Table
 from rst.parseval import MEASURES
 from rst.tree import UNKNOWN
@@ -83,7 +84,7 @@ def score_tables(scores: Scores, other: Scores | None = None, names: Names | Non
     notes = [signed(scores.signature), *_notes(scores), *(_notes(other, "Other: ") if other else ())]
     if other and names:
         notes.insert(0, f"Scores of {names[0]}; the other is {names[1]}. The difference has a paired test.")
-    title = f"{len(scores.by_document):,} document{'s' * (len(scores.by_document) != 1)}"
+    title = counted(len(scores.by_document), "document")
     tables = [
         _count_table(
             title, "Measure", scores.by_document, other.by_document if other else None, "\n".join(notes)

@@ -16,7 +16,7 @@ RoleRule = Callable[["Scene"], None]
 ROLE_FILTERS: Registry[RoleRule] = Registry()
 
 
-def _with_tag(word: Word) -> Word:
+def with_tag(word: Word) -> Word:
     """A language with no tagger still has punctuation."""
     return replace(word, upos="PUNCT") if word.upos == "_" and is_punctuation(word.form) else word
 
@@ -26,7 +26,7 @@ class Scene:
 
     def __init__(self, labelled: Labelled, lists: WordLists) -> None:
         self.sentence, self.lists = labelled.sentence, lists
-        self.words = [_with_tag(word) for word in labelled.sentence.words]
+        self.words = [with_tag(word) for word in labelled.sentence.words]
         self.predicates: dict[int, Predicate] = {each.word: each for each in labelled.predicates}
         self.changes: list[Change] = []
         self.filter: Filter[RoleRule] | None = None

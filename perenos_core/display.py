@@ -22,7 +22,7 @@ def spell_controls(text: str) -> str:
 
 
 def as_html(result: object) -> str | None:
-    """A named tuple cannot inherit from `Displayed`, and says `_repr_html_ = as_html` instead."""
+    """A named tuple cannot inherit from `Displayed`, so its `_repr_html_` calls this."""
     return draw(result, "html") if draw else None
 
 

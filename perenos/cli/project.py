@@ -78,6 +78,7 @@ def project(
     ray: Ray = None,
 ) -> None:
     """Project roles or discourse trees onto a translation. An interrupted run resumes."""
+    from eval.error_tables import CAUSES_TITLE
     from perenos.jobs.project import project as run_project
     from projection.settings import Settings
 
@@ -117,7 +118,7 @@ def project(
         links_target_first=links_target_first,
         ray=ray,
     )
-    for table in [*run.tables[:2], *(each for each in run.tables if each.title == "Errors by cause")]:
+    for table in [*run.tables[:2], *(each for each in run.tables if each.title == CAUSES_TITLE)]:
         print_table(table)
     changes = [(f"by {name}", count) for name, count in run.changes.most_common() if count]
     print_table(Table("", ["Counted", "Number"], [*run.counts.items(), *changes]))

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from filters.scene import with_tag
 from perenos_core.sentence import ROOT, Sentence, Span
-from perenos_core.spelling import is_punctuation
 from perenos_core.syntax.tree import Tree
 from projection.align.links import Link
 from srl.heads import phrase_of, with_heads
@@ -29,7 +29,7 @@ class Evidence:
         """Whether the target's tree is the user's, and so has the last word on which word heads a phrase."""
         self.tree = Tree(target)
         self.parsed = target.is_parsed
-        self.tags = ["PUNCT" if w.upos == "_" and is_punctuation(w.form) else w.upos for w in target.words]
+        self.tags = [with_tag(word).upos for word in target.words]
 
     @cached_property
     def arcs_within(self) -> np.ndarray:
